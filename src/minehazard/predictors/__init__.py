@@ -1,0 +1,1 @@
+"""Fitted parameters as plain arrays, and the one routine that evaluates each kind."""

@@ -1,0 +1,1 @@
+"""Users' files in and out; their headers, units and words turned into indicators."""

@@ -1,0 +1,1 @@
+"""Splitters, scores, intervals and the audit of cases."""
