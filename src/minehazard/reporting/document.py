@@ -1,8 +1,10 @@
 """What a document is made of. All text is plain, already translated, and escaped by renderers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
+
+from minehazard.i18n import current_language
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -14,6 +16,9 @@ class Graded:
 
     text: str
     severity: float
+
+    def __str__(self) -> str:
+        return self.text
 
 
 Cell = str | Graded
@@ -54,6 +59,7 @@ class Chart:
     caption: str
     draw: Callable[["Figure"], None]
     height: float = 3.2  # inches, at the width of a page
+    language: str = field(default_factory=current_language)
 
 
 Block = Paragraph | Bullets | Facts | Grid | Chart
@@ -74,3 +80,10 @@ class Document:
 
     title: str
     sections: Sequence[Section]
+    subtitle: str = ""
+    language: str = field(default_factory=current_language)
+
+    @property
+    def charts(self) -> list[Chart]:
+        blocks = (block for section in self.sections for block in section.blocks)
+        return [block for block in blocks if isinstance(block, Chart)]

@@ -1,0 +1,91 @@
+"""What the renderers share: harmless text, and tables fitted to a width counted in characters."""
+
+import re
+from dataclasses import replace
+
+from rich.cells import cell_len
+
+from minehazard.reporting.document import Cell, Grid
+
+# Control codes, marks that reorder the text around them, and whatever else XML forbids.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_LINE_BREAK = re.compile("\r\n?|[\x0b\x0c]")
+_NUMBER = re.compile(r"[-+−<>≤≥]?[\d.,]*\d(e[-+]?\d+)?%?(\s?[(（].*[)）])?|[–∞]?")
+_UNBREAKABLE = re.compile("[^\\s\u2e80-\uffef]+|\\S")  # Chinese may break anywhere.
+_SHORT = 14  # A cell up to this wide stays on one line.
+_PROSE = 24  # A column of sentences is unreadable when narrower.
+
+
+def printable(text: Cell) -> str:
+    """`text` with nothing in it that a terminal would obey or that XML would reject."""
+    return _UNPRINTABLE.sub("\ufffd", _LINE_BREAK.sub("\n", str(text))).replace("\t", " ")
+
+
+def shorten(text: str, most: int) -> str:
+    """`text` on one line of at most `most` characters. Ids differ at either end, so both stay."""
+    text = " ".join(printable(text).split())
+    if cell_len(text) <= most:
+        return text
+    keep = most // 2
+    while cell_len(short := f"{text[:keep]}…{text[len(text) - keep :]}") > most:
+        keep -= 1
+    return short
+
+
+def numeric_columns(grid: Grid) -> list[bool]:
+    """Which columns hold only numbers, and so line up on the right. The first names the rows."""
+    return [
+        column > 0
+        and all(
+            isinstance(cell := row[column], str) and _NUMBER.fullmatch(cell) for row in grid.rows
+        )
+        for column in range(len(grid.header))
+    ]
+
+
+def _extents(grid: Grid) -> list[tuple[int, int]]:
+    """Each column's least readable width, and the width at which nothing in it wraps."""
+    extents = []
+    for column, heading in enumerate(map(printable, grid.header)):
+        cells = [printable(row[column]) for row in grid.rows]
+        body = max((cell_len(line) for cell in cells for line in cell.split("\n")), default=0)
+        words = _UNBREAKABLE.findall(" ".join([heading, *cells]))
+        least = max(
+            *map(cell_len, words),
+            min(cell_len(heading), 4),
+            cell_len(heading) // 3,
+            body if body <= _SHORT else max(_SHORT, body // 3),
+            1,
+        )
+        extents.append((min(least, _PROSE), max(body, cell_len(heading), 1)))
+    return extents
+
+
+def fit(grid: Grid, width: int, gap: int) -> list[tuple[Grid, list[int]]]:
+    """Column widths for `grid`, with `gap` characters lost to each column.
+
+    A table too wide to read is cut into several, each led by the first column.
+    """
+    extents = _extents(grid)
+    parts = [[0]]
+    for column in range(1, len(extents)):
+        needed = sum(extents[index][0] + gap for index in [*parts[-1], column])
+        if needed > width and len(parts[-1]) > 1:
+            parts.append([0])
+        parts[-1].append(column)
+    fitted = []
+    for part in parts:
+        rows = [[row[index] for index in part] for row in grid.rows]
+        piece = replace(grid, header=[grid.header[index] for index in part], rows=rows)
+        fitted.append((piece, _share([extents[index] for index in part], width - gap * len(part))))
+    return fitted
+
+
+def _share(extents: list[tuple[int, int]], width: int) -> list[int]:
+    """Give out the spare width in proportion to what each column lacks."""
+    spare = max(width - sum(least for least, _full in extents), 0)
+    lacking = sum(full - least for least, full in extents)
+    part = min(spare / lacking, 1) if lacking else 0
+    return [least + int((full - least) * part) for least, full in extents]
