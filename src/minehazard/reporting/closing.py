@@ -14,7 +14,7 @@ def closing(
     facts: Sequence[tuple[str, str]] = (),
     sources: Sequence[str] = (),
 ) -> Section:
-    """Name the input and its SHA-256 `fingerprint`, any further `facts`, and the cited `sources`."""
+    """Name the input, its SHA-256 `fingerprint`, any further `facts` and the cited `sources`."""
     record = [
         (_("Input"), source),
         (_("Fingerprint (SHA-256)"), fingerprint),

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import replace
+from itertools import count
 
 from rich.cells import cell_len
 
-from minehazard.reporting.document import Cell, Grid
+from minehazard.i18n import _
+from minehazard.reporting.document import Block, Cell, Chart, Document, Grid
 
 # Control codes, marks that reorder the text around them, and whatever else XML forbids.
 _UNPRINTABLE = re.compile(
@@ -14,6 +16,8 @@ _UNPRINTABLE = re.compile(
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c]")
 _NUMBER = re.compile(r"[-+−<>≤≥]?[\d.,]*\d(e[-+]?\d+)?%?(\s?[(（].*[)）])?|[–∞]?")
 _UNBREAKABLE = re.compile("[^\\s\u2e80-\uffef]+|\\S")  # Chinese may break anywhere.
+PAGE_COLUMNS = 108  # Characters of a table's type that fit across A4.
+PAGE_GAP = 3  # Those that each column loses to its margins and to wide letters.
 _SHORT = 14  # A cell up to this wide stays on one line.
 _PROSE = 24  # A column of sentences is unreadable when narrower.
 
@@ -38,6 +42,7 @@ def numeric_columns(grid: Grid) -> list[bool]:
     """Which columns hold only numbers, and so line up on the right. The first names the rows."""
     return [
         column > 0
+        and any(row[column] for row in grid.rows)
         and all(
             isinstance(cell := row[column], str) and _NUMBER.fullmatch(cell) for row in grid.rows
         )
@@ -89,3 +94,21 @@ def _share(extents: list[tuple[int, int]], width: int) -> list[int]:
     lacking = sum(full - least for least, full in extents)
     part = min(spare / lacking, 1) if lacking else 0
     return [least + int((full - least) * part) for least, full in extents]
+
+
+def numbered(document: Document) -> Document:
+    """`document` with "Figure 1" or "Table 1" before each caption, in the language in force."""
+    figures, tables = count(1), count(1)
+
+    def label(block: Block) -> Block:
+        match block:
+            case Chart(caption=text):
+                text = _("Figure {number}. {caption}", number=next(figures), caption=text)
+            case Grid(caption=text) if text:
+                text = _("Table {number}. {caption}", number=next(tables), caption=text)
+            case _:
+                return block
+        return replace(block, caption=text)
+
+    sections = [replace(part, blocks=list(map(label, part.blocks))) for part in document.sections]
+    return replace(document, sections=sections)

@@ -1,0 +1,17 @@
+"""The colours of charts. They differ in lightness, so grey print and colour blindness keep them."""
+
+from minehazard.tables.colours import grade_colours
+
+INK = "#1a1a1a"
+GREY = "#6b7280"
+FAINT = "#e3e6ea"
+BLUE = "#1f5a8c"
+ORANGE = "#e69f00"
+RED = grade_colours(1.0)[0]
+SERIES = (BLUE, ORANGE, INK, "#8cc5ea", GREY)
+MARKERS = ("o", "s", "^", "D", "v")
+
+
+def grade_fills(count: int) -> list[str]:
+    """The colours of `count` grades, from best to worst."""
+    return [grade_colours(grade / max(count - 1, 1))[0] for grade in range(count)]
