@@ -55,6 +55,16 @@ def N_(message: str) -> str:
     return message
 
 
+def translations(message: str) -> list[str]:
+    """`message` in every language, for recognising it in a user's file."""
+    return [_catalogue(code).gettext(message) for code in LANGUAGES] if message else []
+
+
+def capital(text: str) -> str:
+    """`text` as it starts a sentence or heads a column. Symbols such as σ keep their case."""
+    return text[0].upper() + text[1:] if text[:1].isascii() and text else text
+
+
 def listing(items: Iterable[object], most: int = 12) -> str:
     """Join `items` as the language does, naming at most `most` of them."""
     words = [str(item) for item in items]

@@ -3,7 +3,7 @@
 import numpy as np
 
 # Each stop is darker than the last, so the order survives grey print and colour blindness.
-_STOPS = np.array([(222, 240, 247), (254, 217, 118), (240, 124, 56), (153, 13, 38)])
+_STOPS = np.array([(222, 240, 247), (250, 200, 84), (240, 124, 56), (153, 13, 38)])
 
 
 def grade_colours(severity: float) -> tuple[str, str]:

@@ -1,0 +1,160 @@
+"""What a hazard declares: grades, indicators, criteria, settings, and perhaps a formula."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from minehazard.arrays import Floats, Ints, Mask
+from minehazard.hazards.indicator import Derivation, Indicator, Step, Values, derive
+from minehazard.i18n import _, capital
+
+UNGRADED = -1
+
+
+@dataclass(frozen=True)
+class Grade:
+    code: str
+    label: str = ""  # A grade of the user's own has none.
+    words: str = ""  # Other ways to type it, split by `|`.
+
+    @property
+    def title(self) -> str:
+        """As people read it: "III moderate", "critical"."""
+        label = _(self.label)
+        return label if self.label == self.code else f"{self.code} {label}".strip()
+
+
+def just_over(limit: float) -> float:
+    """A limit that a value equal to it has not passed, given nine decimals."""
+    return limit + 5e-10
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """An empirical rule: an index and the limits between its grades, best to worst."""
+
+    name: str
+    label: str
+    symbol: str
+    inputs: tuple[str, ...]
+    index: Callable[[Values], Floats]
+    limits: tuple[float, ...]
+    citation: str
+    leading: bool = False  # Two grades worse than the assessment is a caution.
+    exception: tuple[str, float, tuple[float, ...]] | None = None  # Other limits where name = value
+
+    @property
+    def danger(self) -> int:
+        return 1 if self.limits[0] <= self.limits[-1] else -1
+
+    def apply(self, values: Values) -> tuple[Floats, Ints]:
+        """The index and its grade. A value on a limit takes the worse grade."""
+        with np.errstate(all="ignore"):
+            index = self.index(values).round(9)
+        grades = self._count_passed(index, self.limits)
+        if self.exception and self.exception[0] in values:
+            name, value, limits = self.exception
+            grades = np.where(values[name] == value, self._count_passed(index, limits), grades)
+        return index, np.where(np.isnan(index), UNGRADED, grades)
+
+    def _count_passed(self, index: Floats, limits: tuple[float, ...]) -> Ints:
+        passed = (index >= limit if self.danger > 0 else index <= limit for limit in limits)
+        return sum(passed, np.zeros(len(index), np.int8))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The grades of some points. `risk` rises with danger, and ranks points within a grade."""
+
+    assessed: Ints
+    likely: Ints
+    low: Ints
+    high: Ints
+    risk: Floats
+    probabilities: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A translated note on some rows."""
+
+    rows: Mask
+    text: str
+    caution: bool = False
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A published way to grade with no cases. Along any one input, its worst is at an end."""
+
+    label: str
+    needs: tuple[str, ...]
+    uses: tuple[str, ...]  # Where they are known.
+    grade: Callable[[Values], Verdict]
+    remarks: Callable[[Values], Iterator[Remark]]
+    caveats: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A further number for each row, such as the safe head."""
+
+    name: str
+    label: str
+    unit: str
+    inputs: tuple[str, ...]
+    compute: Callable[[Values], Floats]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A choice for the whole file. `parse` raises ValueError on what `help` does not allow."""
+
+    name: str
+    help: str
+    parse: Callable[[str], object]
+
+
+@dataclass(frozen=True)
+class Hazard:
+    name: str  # Empty for a table of the user's own.
+    label: str
+    grades: tuple[Grade, ...]
+    indicators: tuple[Indicator, ...]
+    rank: int = 100  # Its place in lists.
+    scope: str = ""
+    paper: str = ""
+    method: str = "forest"  # The paper's.
+    miss_cost: float = 3.0
+    grade_headers: str = ""
+    derivations: tuple[Derivation, ...] = ()
+    criteria: tuple[Criterion, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    formula: Formula | None = None
+    sources: tuple[str, ...] = ()
+    header_notes: Mapping[str, str] = field(default_factory=dict)  # By a word in a matched header.
+    area: str = ""  # The indicator to total for each grade.
+    settings: tuple[Setting, ...] = ()
+    configure: Callable[..., "Hazard"] | None = None  # Takes parsed settings by name.
+
+    @property
+    def title(self) -> str:
+        return capital(_(self.label))
+
+    @property
+    def codes(self) -> list[str]:
+        return [grade.code for grade in self.grades]
+
+    @cached_property
+    def by_name(self) -> dict[str, Indicator]:
+        return {indicator.name: indicator for indicator in self.indicators}
+
+    def derive(self, values: Values) -> tuple[dict[str, Floats], list[Step]]:
+        """`values` with all that can be worked out from them, and how it was."""
+        return derive(values, self.derivations, self.by_name)
+
+    def available(self, names: Iterable[str]) -> set[str]:
+        """`names`, and all that can be worked out from them."""
+        return set(self.derive({name: np.empty(0) for name in names})[0])

@@ -1,0 +1,180 @@
+"""Finding the table in a grid: its header under the titles, its rows among the notes."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from minehazard.arrays import Ints
+from minehazard.i18n import _
+from minehazard.tables.headers import split_unit
+from minehazard.tables.spelling import fold
+from minehazard.tables.units import find_unit
+
+Grid = Sequence[Sequence[object]]
+Knows = Callable[[str], bool]
+
+SEARCHED_ROWS = 100
+
+_NUMERIC = r"[\s<>≤≥~+-]*[.,]?\d[\d\s.,:/~±eE%+-]*"
+_RULE = r"[\s|]*([-=_*~`]{3,}[\s|]*)+(csv|tsv)?"
+_TOTAL = r"\s*((grand |sub-?)?totals?|sum|合\s*计|总\s*计|小\s*计)\s*[:：]?\s*"
+_NOTE = r"(#|\*|(notes?|sources?|remarks?)\b|注|备注|说明|数据来源|制表).*"
+_SENTENCE = r".*([:：。]|\.$).*|(\S+\s+){5,}\S+"
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]  # One for each column of the grid; empty where it has none.
+    tiers: dict[str, tuple[str, str]]
+    first: int  # The rows of the grid that it takes up.
+    last: int
+    known: int
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None else str(cell).strip()
+
+
+def _is_number(text: str) -> bool:
+    return bool(re.fullmatch(_NUMERIC, fold(text[:60])))
+
+
+def _is_unit(text: str) -> bool:
+    return bool(find_unit(fold(text).strip("()[]")) or find_unit(fold(text).strip("/")))
+
+
+def find_header(grid: Grid, knows: Knows) -> Header | None:
+    """The header is the row with the most known names, or else the first full row of words."""
+    width = max(map(len, grid[:SEARCHED_ROWS]), default=0)
+    rows = [[*map(_text, row), *[""] * (width - len(row))] for row in grid[:SEARCHED_ROWS]]
+    words = [
+        [cell for cell in row if cell and not _is_number(cell) and not re.fullmatch(_RULE, cell)]
+        for row in rows
+    ]
+    if not any(words):
+        return None
+    known = [sum(map(knows, set(cells))) for cells in words]
+    filled = [sum(map(bool, row)) for row in rows]
+    usual = max(Counter(filter(None, filled)).most_common(), key=lambda pair: pair[::-1])[0]
+    wordy = [len(cells) > max(usual, count) / 2 for cells, count in zip(words, filled, strict=True)]
+    main = max(range(len(rows)), key=lambda at: (known[at] * (1 + wordy[at]), wordy[at], -at))
+    if not known[main] and not wordy[main]:
+        main = next(at for at, cells in enumerate(words) if cells)
+
+    def only_words(at: int) -> bool:
+        return 0 <= at < len(rows) and 0 < filled[at] == len(words[at]) + rows[at].count("1")
+
+    first = last = main
+    if only_words(main + 1) and _is_lower_tier(rows[main], rows[main + 1], knows):
+        last += 1
+    elif only_words(main - 1) and _is_upper_tier(rows[main - 1], rows[main]):
+        first -= 1
+    top, own = rows[first] if first < last else [""] * width, rows[last]
+    if only_words(last + 1) and _mostly(_is_unit, rows[last + 1]):
+        last += 1
+        top, own = _join_units(top, own, rows[last])
+    names, tiers = _name_columns(top, own)
+    return Header(names, tiers, first, last, known[main])
+
+
+def _mostly(test: Callable[[str], bool], row: list[str]) -> bool:
+    """Whether `test` holds for half of a row's cells, not counting dashes."""
+    cells = [cell for cell in row if cell.strip("-–—/1")]
+    return bool(cells) and 2 * sum(map(test, cells)) >= len(cells)
+
+
+def _is_lower_tier(upper: list[str], lower: list[str], knows: Knows) -> bool:
+    if _mostly(_is_unit, lower):
+        return False
+    start = next(at for at, cell in enumerate(upper) if cell)
+    under_merged = any(
+        cell and not above for above, cell in zip(upper[start:], lower[start:], strict=True)
+    )
+    return (under_merged and not lower[start]) or (lower != upper and _mostly(knows, lower))
+
+
+def _is_upper_tier(upper: list[str], lower: list[str]) -> bool:
+    """A title has one cell, at the left. A line such as "Mine: X" is no tier either."""
+    pairs = list(zip(upper, lower, strict=True))
+    start = next(at for at, pair in enumerate(pairs) if any(pair))
+    fills_gaps = any(above and not below for above, below in pairs)
+    groups = any(upper[start + 1 :]) and not any(re.search("[:：]", cell) for cell in upper)
+    return groups or (fills_gaps and sum(map(bool, upper)) > 1)
+
+
+def _join_units(top: list[str], own: list[str], units: list[str]) -> tuple[list[str], list[str]]:
+    def attach(name: str, unit: str) -> str:
+        unit = unit.strip("()[]（）")
+        return f"{name} ({unit.lstrip('/')})" if name and unit.strip("-–—/1") else name
+
+    top = [
+        name if below else attach(name, unit)
+        for name, below, unit in zip(top, own, units, strict=True)
+    ]
+    return top, list(map(attach, own, units))
+
+
+def _name_columns(top: list[str], own: list[str]) -> tuple[list[str], dict[str, tuple[str, str]]]:
+    """A column keeps its own name, unless only the name above it tells it apart or has its unit."""
+    counts, names, tiers, group = Counter(own), [], {}, ""
+    for above, name in zip(top, own, strict=True):
+        group = (above or group) if name and name != above else ""
+        needs_group = group and (counts[name] > 1 or any(split_unit(group)))
+        names.append(f"{group} {name}" if needs_group else name or above)
+        if group:
+            tiers[names[-1]] = (group, name)
+    return names, tiers
+
+
+def distinct_names(names: Sequence[object]) -> list[str]:
+    """`names` as strings, none empty and no two alike."""
+    result: dict[str, None] = {}
+    for place, name in enumerate(map(str, names), 1):
+        candidate = name = name or f"column_{place}"
+        while candidate in result:
+            candidate = f"{name} ({place})"
+            place += 1
+        result[candidate] = None
+    return list(result)
+
+
+def find_body(frame: pd.DataFrame, rows: Ints, header: Header) -> tuple[np.ndarray, list[str]]:
+    """Which rows belong to the table, and a sentence on each other row that holds anything.
+
+    Empty rows, rules, repeated headers, totals and notes do not belong. A bare id does.
+    """
+    counts = sum(frame[name].notna().to_numpy(int) for name in frame)
+    lead = frame.iloc[:, 0].astype("str")
+    titles = [name for name in header.names if name]
+    doubtful = (counts <= frame.shape[1] / 2) | lead.isna() | (lead == titles[0])
+    doubtful |= lead.str.fullmatch(f"(?is){_TOTAL}|{_RULE}|{_NOTE}|\\s*")
+    keep, skipped = np.ones(len(frame), bool), []
+    positions = np.flatnonzero(doubtful)
+    for position, row in zip(
+        positions, frame.iloc[positions].to_numpy(object, na_value=None), strict=True
+    ):
+        cells = list(filter(None, map(_text, row)))
+        if cells == titles or all(re.fullmatch(_RULE, cell) for cell in cells):
+            keep[position] = False
+        elif re.fullmatch(_TOTAL, cells[0], re.I) or _is_note(cells, frame.shape[1]):
+            keep[position] = False
+            skipped.append(
+                _(
+                    "Row {row} is a note or a total, and is left out: “{text}”.",
+                    row=rows[position],
+                    text=" ".join(cells)[:60],
+                )
+            )
+    return keep, skipped
+
+
+def _is_note(cells: list[str], width: int) -> bool:
+    if len(cells) > max(1, width * 0.75) or width == 1:
+        return False
+    if re.fullmatch(_NOTE, cells[0], re.I | re.S) and not re.fullmatch(r"[#*]\s?\d+", cells[0]):
+        return not any(map(_is_number, cells[1:]))
+    return all(re.fullmatch(_SENTENCE, cell[:200], re.S) and not _is_number(cell) for cell in cells)

@@ -1,0 +1,76 @@
+"""A user's table, as typed, and the options that say how to read it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from minehazard.arrays import Ints
+from minehazard.errors import InputError
+from minehazard.files import StrPath
+from minehazard.i18n import _, listing, sentences
+from minehazard.tables.spelling import fold, key
+
+Source = StrPath | pd.DataFrame
+
+
+@dataclass(frozen=True)
+class InputOptions:
+    """The keywords that every function takes for its input."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)  # header by indicator; "" for none
+    units: Mapping[str, str] = field(default_factory=dict)  # unit by indicator
+    settings: Mapping[str, object] = field(default_factory=dict)  # for every row, or the hazard
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table, or one run of rows of a long one."""
+
+    name: str
+    frame: pd.DataFrame  # Headers are distinct strings. Cells are as the file holds them.
+    rows: Ints  # The number that the user sees beside each row.
+    decimal: str | None = "."
+    tiers: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # of two-row headers
+    faults: Mapping[int, str] = field(default_factory=dict)  # of whole rows, by position
+    skipped: tuple[str, ...] = ()  # A sentence on each thing that is not part of the table.
+    share_read: float = 1.0
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def column(self, header: str) -> str:
+        """The column that the user means by `header`, whatever their case and spacing."""
+        for form in (str, fold, key):
+            wanted = form(header)
+            found = [name for name in self.frame if form(name) == wanted]
+            found = found or [
+                name for name, (_top, own) in self.tiers.items() if form(own) == wanted
+            ]
+            if wanted and len(found) == 1:
+                return found[0]
+        raise InputError(
+            _(
+                "{file} has no column “{header}”. Its columns are: {headers}.",
+                file=self.name,
+                header=header,
+                headers=listing(self.frame, most=30),
+            )
+        )
+
+    def describe(self, positions: Ints, column: str, cause: str) -> list[str]:
+        """Name each of these cells, quote it, and give the `cause`."""
+        template = sentences([_("Row {row}, column “{column}” holds “{text}”."), "{cause}"])
+        texts = self.frame[column].iloc[positions].astype("str").fillna("").str.slice(0, 40)
+        return [
+            template.format(row=row, column=column, text=text, cause=cause)
+            for row, text in zip(self.rows[positions].tolist(), texts.tolist(), strict=True)
+        ]
+
+    def error(self, position: int, column: str, cause: str) -> InputError:
+        """The error for a cell that stops the work."""
+        (text,) = self.describe(np.array([position]), column, cause)
+        return InputError(f"{self.name}: {text}")

@@ -1,0 +1,35 @@
+"""Reducing what people type to what they mean."""
+
+import re
+import unicodedata
+
+_BLANK = re.compile(r"|[-–—―/\\?.]+|n/?a|n\.a\.|nan|null|none|nil|unknown|无|未测|缺失?|未知|不详")
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u2060"))
+_GREEK = {"sigma": "σ", "theta": "θ"}
+
+
+def fold(text: object) -> str:
+    """`text` in lower case, with full-width forms made plain and spaces tidied.
+
+    >>> fold(" ＭＰａ "), fold("Ⅱ级")
+    ('mpa', 'ii级')
+    """
+    plain = unicodedata.normalize("NFKC", str(text)).translate(_INVISIBLE)
+    return " ".join(plain.casefold().split())
+
+
+def key(header: object) -> str:
+    """Only the letters and digits of a header.
+
+    >>> key("Sigma_θ") == key("σ theta")
+    True
+    """
+    text = fold(header)
+    for name, letter in _GREEK.items():
+        text = text.replace(name, letter)
+    return "".join(filter(str.isalnum, text))
+
+
+def is_blank(folded: str) -> bool:
+    """Whether a cell is one of the ways to write "not measured"."""
+    return bool(_BLANK.fullmatch(folded))

@@ -1,0 +1,171 @@
+"""Workbooks: xlsx, xls and ods, whatever their names end in."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import python_calamine as calamine
+
+from minehazard.errors import InputError
+from minehazard.i18n import _, listing
+from minehazard.tables import limits
+from minehazard.tables.layout import Header, Knows, distinct_names, find_body, find_header
+from minehazard.tables.numbers import decimal_mark
+from minehazard.tables.sheet import Sheet
+from minehazard.tables.spelling import fold
+
+_FAR_CELL = re.compile(rb'r="([A-Z]{2,3})\d+"[^>/]*>')
+_FAR_ROW = re.compile(rb'r="[A-Z]+(\d{5,})"[^>/]*>')
+
+
+@dataclass(frozen=True)
+class _Found:
+    title: str
+    grid: list[list[Any]]
+    header: Header
+    merged: Sequence[tuple[tuple[int, int], tuple[int, int]]]
+
+    @property
+    def merit(self) -> tuple[bool, int, int]:
+        """Sheets with rows come first, then those with known headers, or else the largest."""
+        cells = (len(self.grid) - self.header.last - 1) * sum(map(bool, self.header.names))
+        return cells > 0, self.header.known, 0 if self.header.known else cells
+
+
+def read_workbook(path: Path, wanted: str | None, knows: Knows) -> Sheet | None:
+    limits.enforce(path.name, path.stat().st_size / 1e6, limits.WORKBOOK_MB, _("MB for a workbook"))
+    content = io.BytesIO(path.read_bytes())
+    try:
+        opendocument = zipfile.is_zipfile(content) and _check_archive(content, path.name)
+        content.seek(0)
+        book = calamine.CalamineWorkbook.from_filelike(content)
+        titles = _titles(book, wanted, path.name)
+        tables = [_find(book, title, not opendocument, knows, path.name) for title in titles]
+    except calamine.PasswordError as error:
+        raise InputError(
+            _("{file} is protected by a password. Save a copy without one.", file=path.name)
+        ) from error
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(
+            _("{file} is damaged, or is not a workbook. Open it and save it again.", file=path.name)
+        ) from error
+    found = sorted(filter(None, tables), key=lambda table: table.merit, reverse=True)
+    if not found:
+        return None
+    if len(rivals := [table.title for table in found if table.merit == found[0].merit]) > 1:
+        raise InputError(
+            _(
+                "{file} has such a table on more than one sheet: {sheets}. Choose with --sheet.",
+                file=path.name,
+                sheets=listing(rivals),
+            )
+        )
+    others = [table.title for table in found[1:] if table.merit[0] and table.header.known > 1]
+    skipped = (
+        [_("Only this sheet was read, not {sheets}.", sheets=listing(others))] if others else []
+    )
+    name = f"{path.name} [{found[0].title}]" if len(book.sheet_names) > 1 else path.name
+    return _sheet(found[0], name, skipped)
+
+
+def _check_archive(content: io.BytesIO, name: str) -> bool:
+    """Refuse a workbook that would fill the memory. Returns whether it is OpenDocument.
+
+    The reader holds a sheet as one rectangle, so a stray cell far away costs as much as data.
+    """
+    with zipfile.ZipFile(content) as archive:
+        expanded = sum(member.file_size for member in archive.infolist())
+        limits.enforce(name, expanded / 1e6, limits.EXPANDED_MB, _("MB once unpacked"))
+        for member in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
+                xml = archive.read(member)
+                if letters := {*_FAR_CELL.findall(xml)}:
+                    width = max(_column_number(column) for column in letters)
+                    height = max(map(int, _FAR_ROW.findall(xml)), default=0)
+                    limits.enforce(name, width, limits.COLUMNS, _("columns"))
+                    limits.enforce(
+                        name, width * height, limits.WORKBOOK_CELLS, _("cells in a sheet")
+                    )
+        return "content.xml" in archive.namelist()
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _titles(book: calamine.CalamineWorkbook, wanted: str | None, name: str) -> list[str]:
+    sheets = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
+    if wanted is None:
+        return [each.name for each in sheets if each.visible == calamine.SheetVisibleEnum.Visible]
+    if titles := [each.name for each in sheets if fold(each.name) == fold(wanted)]:
+        return titles[:1]
+    raise InputError(
+        _(
+            "{file} has no sheet “{sheet}”. Its sheets are: {sheets}.",
+            file=name,
+            sheet=wanted,
+            sheets=listing(each.name for each in sheets),
+        )
+    )
+
+
+def _find(
+    book: calamine.CalamineWorkbook, title: str, merges: bool, knows: Knows, name: str
+) -> _Found | None:
+    sheet = book.get_sheet_by_name(title, load_merged_cells=merges)
+    height, width = (last + 1 for last in sheet.end or (0, 0))
+    limits.enforce(name, width, limits.COLUMNS, _("columns"))
+    limits.enforce(name, width * height, limits.WORKBOOK_CELLS, _("cells in a sheet"))
+    grid = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    header = find_header(grid, knows)
+    return header and _Found(title, grid, header, sheet.merged_cell_ranges or ())
+
+
+def _sheet(found: _Found, name: str, skipped: list[str]) -> Sheet:
+    grid, header = found.grid, found.header
+    for (top, left), (bottom, right) in found.merged:
+        if header.last < top < len(grid) and left == right < len(grid[top]):
+            for row in grid[top + 1 : bottom + 1]:
+                row[left] = grid[top][left]
+    body = grid[header.last + 1 :]
+    columns = [[_plain(row[place]) for row in body] for place in range(len(header.names))]
+    used = [
+        at
+        for at, title in enumerate(header.names)
+        if title or any(c is not None for c in columns[at])
+    ]
+    names = distinct_names(header.names)
+    frame = pd.DataFrame({names[at]: pd.Series(columns[at], dtype=object) for at in used})
+    rows = np.arange(len(body)) + header.last + 2
+    keep, notes = find_body(frame, rows, header)
+    frame = frame[keep].reset_index(drop=True).apply(_typed) if keep.any() else frame[keep]
+    decimal = decimal_mark(cell for row in body[:2000] for cell in row)
+    return Sheet(name, frame, rows[keep], decimal, header.tiers, skipped=(*skipped, *notes))
+
+
+def _plain(cell: object) -> object:
+    """A workbook stores 7 as 7.0, and #DIV/0! as an error."""
+    if type(cell) is float:
+        return int(cell) if cell.is_integer() and abs(cell) < 1e15 else cell
+    return cell.value if isinstance(cell, calamine.CellError) else None if cell == "" else cell
+
+
+def _typed(column: pd.Series) -> pd.Series:
+    """A column of one kind gets that kind's type. A mixed one stays as it is."""
+    kind = pd.api.types.infer_dtype(column)
+    types = {
+        "string": "str",
+        "empty": "str",
+        "floating": "float64",
+        "mixed-integer-float": "float64",
+    }
+    if kind == "integer":
+        return column.astype("Int64" if column.hasnans else "int64")
+    return column.astype(types.get(kind, "object"))
