@@ -10,7 +10,7 @@ _HOMES = {
     "InputError": "errors",
     "Model": "models.model",
     "assess": "workflows.assess",
-    "assess_file": "workflows.stream",
+    "assess_file": "workflows.assess",
     "check": "workflows.check",
     "compare": "workflows.compare",
     "forecast": "workflows.forecast",

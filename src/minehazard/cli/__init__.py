@@ -80,7 +80,7 @@ def _top(
 
 
 def _application(chosen: str) -> Any:
-    """The commands in the language in force. To start fast, only the `chosen` one if there is one."""
+    """The commands, translated. To start fast, only the `chosen` one if there is one."""
     footer = _("Add --lang en or --lang zh to any command to choose its language.")
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback(help=_("Grade mine hazards from a spreadsheet."), epilog=footer)(_top)

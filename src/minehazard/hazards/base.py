@@ -25,6 +25,11 @@ class Grade:
         label = _(self.label)
         return label if self.label == self.code else f"{self.code} {label}".strip()
 
+    @property
+    def short(self) -> str:
+        """Its code, translated if that is a word: "III", "critical"."""
+        return _(self.label) if self.label == self.code else self.code
+
 
 def just_over(limit: float) -> float:
     """A limit that a value equal to it has not passed, given nine decimals."""
@@ -133,6 +138,7 @@ class Hazard:
     criteria: tuple[Criterion, ...] = ()
     figures: tuple[Figure, ...] = ()
     formula: Formula | None = None
+    forecasts: bool = False  # Whether it is learned from a record's own past.
     sources: tuple[str, ...] = ()
     header_notes: Mapping[str, str] = field(default_factory=dict)  # By a word in a matched header.
     area: str = ""  # The indicator to total for each grade.
@@ -150,6 +156,11 @@ class Hazard:
     @cached_property
     def by_name(self) -> dict[str, Indicator]:
         return {indicator.name: indicator for indicator in self.indicators}
+
+    @cached_property
+    def ratios(self) -> dict[str, Derivation]:
+        """The indicators that others define, and how."""
+        return {each.target: each for each in self.derivations if each.definition}
 
     def derive(self, values: Values) -> tuple[dict[str, Floats], list[Step]]:
         """`values` with all that can be worked out from them, and how it was."""

@@ -62,6 +62,7 @@ HAZARD = Hazard(
     ),
     INDICATORS,
     rank=5,
+    forecasts=True,
     scope=N_("A shift is hazardous if it has a tremor of 10⁴ J or more."),
     paper=N_("Li Sheng, Guo Minzhi and Kang Wenqian, on random forests for mining seismicity"),
     grade_headers="hazard|危险",

@@ -230,7 +230,7 @@ def _grade(ts: Criterion, regulation: Criterion, values: Values) -> Verdict:
     index, by_ts = ts.apply(values)
     worst = np.maximum(by_ts, regulation.apply(values)[1])
     assessed = np.where(_faulted(values) == 1, worst, by_ts)
-    risk = np.log(index.clip(1e-4, 10)) + (assessed - by_ts)
+    risk = np.log(index.clip(np.where(assessed == INRUSH, ts.limits[-1], 1e-4), 10))
     return Verdict(assessed, assessed, assessed, worst, risk)
 
 
@@ -328,7 +328,7 @@ def define(critical_limit: float = CRITICAL_LIMIT, inrush_limit: float = INRUSH_
         formula=Formula(
             N_("inrush coefficient"),
             needs=_NEEDS,
-            uses=("faulted",),
+            uses=("faulted", "net_thickness"),
             grade=partial(_grade, ts, regulation),
             remarks=partial(_remarks, regulation, intact),
             caveats=(

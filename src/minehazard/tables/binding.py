@@ -25,6 +25,11 @@ class Match(Reading):
 
     header: str = ""
 
+    @property
+    def unit_name(self) -> str:
+        unit = find_unit(self.unit)
+        return unit.name if unit else self.unit
+
     def read(self, cells: pd.Series, decimal: str | None) -> Numbers:
         if self.indicator.levels:
             return read_levels(cells, self.indicator, decimal)
@@ -36,6 +41,7 @@ class Binding:
     hazard: Hazard  # With the user's settings.
     matches: Mapping[str, Match]
     constants: Mapping[str, Span]  # One value for every row.
+    settings: tuple[str, ...] = ()  # The hazard's own, as NAME=VALUE.
 
     @property
     def available(self) -> set[str]:
@@ -46,7 +52,7 @@ class Binding:
 def bind(sheet: Sheet, hazard: Hazard, options: InputOptions | None = None) -> Binding:
     """Match the columns of `sheet` to the indicators of `hazard`. Asks rather than guesses."""
     options = options or InputOptions()
-    hazard, constants = _apply_settings(hazard, options.settings)
+    hazard, constants, settings = _apply_settings(hazard, options.settings)
     units = {_indicator(hazard, name).name: unit for name, unit in options.units.items()}
     chosen = {_indicator(hazard, name).name: header for name, header in options.columns.items()}
     taken = {name: sheet.column(header) for name, header in chosen.items() if header}
@@ -74,7 +80,7 @@ def bind(sheet: Sheet, hazard: Hazard, options: InputOptions | None = None) -> B
         matches[name] = replace(found[0], unit=units.get(name, found[0].unit))
         _check_unit(sheet, matches[name], stated=name in units)
     _check_scores(sheet, matches.values())
-    return Binding(hazard, matches, constants)
+    return Binding(hazard, matches, constants, settings)
 
 
 def find_candidates(
@@ -118,21 +124,28 @@ def _indicator(hazard: Hazard, name: str) -> Indicator:
     )
 
 
-def _apply_settings(hazard: Hazard, given: Mapping[str, object]) -> tuple[Hazard, dict[str, Span]]:
+def _apply_settings(
+    hazard: Hazard, given: Mapping[str, object]
+) -> tuple[Hazard, dict[str, Span], tuple[str, ...]]:
     settings = {key(setting.name): setting for setting in hazard.settings}
-    chosen, constants = {}, {}
+    chosen, constants, typed = {}, {}, []
     for name, value in given.items():
         text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
         try:
             if setting := settings.get(key(name)):
                 chosen[setting.name] = setting.parse(text)
+                typed.append(f"{setting.name}={text}")
             else:
                 indicator = _indicator(hazard, name)
                 constants[indicator.name] = _constant(indicator, text)
         except ValueError as error:
             cause = _(setting.help) if setting else error
             raise InputError(f"--set {name}={text}: {cause}") from error
-    return hazard.configure(**chosen) if chosen and hazard.configure else hazard, constants
+    if chosen and hazard.configure:  # A model's own grades and columns stay.
+        new = hazard.configure(**chosen)
+        criteria = new.criteria if hazard.criteria else ()
+        hazard = replace(hazard, criteria=criteria, figures=new.figures, formula=new.formula)
+    return hazard, constants, tuple(typed)
 
 
 def _constant(indicator: Indicator, text: str) -> Span:

@@ -48,7 +48,8 @@ def read_delimited(path: Path, encoding: str | None, knows: Knows) -> Iterator[S
         try:
             file = io.TextIOWrapper(raw, encoding or "utf-8")
             for sheet in _sheets(file, path.name, knows):
-                yield replace(sheet, share_read=raw.tell() / path.stat().st_size)
+                size = path.stat().st_size
+                yield replace(sheet, share_read=raw.tell() / size, in_memory=size <= _FIRST_BLOCK)
         except (UnicodeError, LookupError) as error:
             raise InputError(
                 _(
@@ -120,7 +121,9 @@ def _sheet(
         int(places[at]): cause.format(row=rows[at]) for at, cause in faults.items() if keep[at]
     }
     frame = frame if keep.all() else frame[keep].reset_index(drop=True)
-    return Sheet(name, frame, rows[keep], decimal, header.tiers, faults, tuple(skipped))
+    return Sheet(
+        name, frame, rows[keep], decimal, header.tiers, faults, tuple(skipped), is_text=True
+    )
 
 
 def _from_arff(text: str) -> tuple[str, dict[str, str]] | None:

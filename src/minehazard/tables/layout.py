@@ -61,7 +61,10 @@ def find_header(grid: Grid, knows: Knows) -> Header | None:
     filled = [sum(map(bool, row)) for row in rows]
     usual = max(Counter(filter(None, filled)).most_common(), key=lambda pair: pair[::-1])[0]
     wordy = [len(cells) > max(usual, count) / 2 for cells, count in zip(words, filled, strict=True)]
-    main = max(range(len(rows)), key=lambda at: (known[at] * (1 + wordy[at]), wordy[at], -at))
+    merits = [
+        (2 * n if full else n - 1 if n else 0, full) for n, full in zip(known, wordy, strict=True)
+    ]
+    main = merits.index(max(merits))
     if not known[main] and not wordy[main]:
         main = next(at for at, cells in enumerate(words) if cells)
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from minehazard import hazards
 from minehazard.errors import InputError
 from minehazard.files import explain
 from minehazard.hazards.indicator import Indicator
@@ -25,6 +26,10 @@ BATCH_CELLS = 400_000
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
+class EmptyTable(InputError):
+    """A file has no rows."""
+
+
 def read_table(
     source: Source, *, sheet: str | None = None, encoding: str | None = None
 ) -> pd.DataFrame:
@@ -33,7 +38,8 @@ def read_table(
     Titles, notes and empty rows are left out. A column becomes numbers if every cell is a number
     or a blank; otherwise it stays as typed, as do ids such as 007.
     """
-    table = read_sheet(source, InputOptions(sheet, encoding))
+    known = [each for hazard in hazards.every().values() for each in hazard.indicators]
+    table = read_sheet(source, InputOptions(sheet, encoding), known)
     for cause in table.faults.values():
         raise InputError(f"{table.name}: {cause}")
     return table.frame.apply(lambda cells: as_numbers(cells, table.decimal))
@@ -111,7 +117,7 @@ def read_sheets(
             _("{file} cannot be read: {cause}", file=name, cause=explain(error))
         ) from error
     if empty:
-        raise InputError(_("{file} is empty: it needs a header and at least one row.", file=name))
+        raise EmptyTable(_("{file} is empty: it needs a header and at least one row.", file=name))
 
 
 def _read_file(path: Path, options: InputOptions, knows: Knows) -> Iterator[Sheet]:
@@ -141,6 +147,7 @@ def _slices(sheet: Sheet) -> Iterator[Sheet]:
             rows=sheet.rows[rows],
             skipped=() if start else sheet.skipped,
             share_read=min((start + step) / len(sheet), 1),
+            in_memory=True,
         )
 
 

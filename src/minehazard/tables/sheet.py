@@ -38,6 +38,8 @@ class Sheet:
     faults: Mapping[int, str] = field(default_factory=dict)  # of whole rows, by position
     skipped: tuple[str, ...] = ()  # A sentence on each thing that is not part of the table.
     share_read: float = 1.0
+    is_text: bool = False  # Whether its file has no types, only text.
+    in_memory: bool = False  # Whether the rest of its table is already read, too.
 
     def __len__(self) -> int:
         return len(self.frame)

@@ -34,9 +34,13 @@ class _Found:
 
     @property
     def merit(self) -> tuple[bool, int, int]:
-        """Sheets with rows come first, then those with known headers, or else the largest."""
+        """Filled sheets with known headers come first, and otherwise the largest."""
         cells = (len(self.grid) - self.header.last - 1) * sum(map(bool, self.header.names))
-        return cells > 0, self.header.known, 0 if self.header.known else cells
+        return (
+            cells > 0 and self.header.known > 1,
+            self.header.known,
+            0 if self.header.known else cells,
+        )
 
 
 def read_workbook(path: Path, wanted: str | None, knows: Knows) -> Sheet | None:
@@ -57,7 +61,7 @@ def read_workbook(path: Path, wanted: str | None, knows: Knows) -> Sheet | None:
             _("{file} is damaged, or is not a workbook. Open it and save it again.", file=path.name)
         ) from error
     found = sorted(filter(None, tables), key=lambda table: table.merit, reverse=True)
-    if not found:
+    if not found or len(found[0].grid) == found[0].header.last + 1:
         return None
     if len(rivals := [table.title for table in found if table.merit == found[0].merit]) > 1:
         raise InputError(
@@ -67,7 +71,7 @@ def read_workbook(path: Path, wanted: str | None, knows: Knows) -> Sheet | None:
                 sheets=listing(rivals),
             )
         )
-    others = [table.title for table in found[1:] if table.merit[0] and table.header.known > 1]
+    others = [table.title for table in found[1:] if table.merit[0]]
     skipped = (
         [_("Only this sheet was read, not {sheets}.", sheets=listing(others))] if others else []
     )

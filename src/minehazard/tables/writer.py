@@ -1,0 +1,122 @@
+"""Tables out, a run of rows at a time: CSV, JSON, Parquet and workbooks."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from minehazard.files import StrPath, atomic_write, check_output
+from minehazard.tables.output import Look, Writer
+
+TABLE_SUFFIXES = (".csv", ".xlsx", ".json", ".parquet")
+
+# What a spreadsheet would run. A signed number, a range such as -5~-3 or a lone dash is harmless.
+_FORMULA = r"^\s*(?:[=@]|[-+].*[^-+\d\s.,~±%eE])"
+
+
+def _to_arrow(frame: pd.DataFrame) -> pa.Table:
+    """A column of mixed types becomes text."""
+    columns = (
+        cells.astype("str") if cells.dtype == object else cells for _name, cells in frame.items()
+    )
+    return pa.table([pa.array(cells) for cells in columns], list(map(str, frame)))
+
+
+def _as_text(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Put an apostrophe before what a spreadsheet would take for a formula."""
+    if pc.any(pc.match_substring_regex(texts, r"^\s*[-+=@]")).as_py():
+        return pc.replace_substring_regex(texts, f"(?s){_FORMULA}", r"'\0", max_replacements=1)
+    return texts
+
+
+class _Csv(Writer):
+    """UTF-8 with a byte order mark, without which Excel garbles Chinese."""
+
+    def prepare(self, frame: pd.DataFrame) -> tuple[pa.Buffer, pa.Buffer]:
+        table = _to_arrow(frame)
+        columns = [
+            _as_text(c) if pa.types.is_large_string(c.type) or pa.types.is_string(c.type) else c
+            for c in table.columns
+        ]
+        table = pa.table(columns, _as_text(pa.chunked_array([table.column_names])).to_pylist())
+        return self._encode(table.slice(0, 0), header=True), self._encode(table, header=False)
+
+    def _encode(self, table: pa.Table, header: bool) -> pa.Buffer:
+        import pyarrow.csv
+
+        stream = pa.BufferOutputStream()
+        pyarrow.csv.write_csv(table, stream, pyarrow.csv.WriteOptions(include_header=header))
+        return stream.getvalue()
+
+    def add(self, prepared: tuple[pa.Buffer, pa.Buffer]) -> None:
+        header, rows = prepared
+        if not self.started:
+            self.file.write("\ufeff".encode() + header.to_pybytes())
+        self.file.write(rows)
+        self.started = True
+
+
+class _Json(Writer):
+    """A list of row objects, one a line."""
+
+    def prepare(self, frame: pd.DataFrame) -> bytes:
+        known = frame.replace([float("inf"), float("-inf")], None)
+        encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+        names, rows = list(map(str, frame)), known.to_numpy(object, na_value=None).tolist()
+        return ",\n".join(encode(dict(zip(names, row, strict=True))) for row in rows).encode()
+
+    def add(self, prepared: bytes) -> None:
+        self.file.write((b",\n" if self.started else b"[\n") + prepared)
+        self.started = True
+
+    def close(self) -> None:
+        self.file.write(b"\n]\n")
+
+
+class _Parquet(Writer):
+    """Costs and assumptions go in the file's metadata, under "minehazard"."""
+
+    def prepare(self, frame: pd.DataFrame) -> pa.Table:
+        return _to_arrow(frame)
+
+    def add(self, prepared: pa.Table) -> None:
+        import pyarrow.parquet
+
+        if not self.started:
+            self._parquet = pyarrow.parquet.ParquetWriter(self.file, prepared.schema)
+        self.started = True
+        self._parquet.write_table(prepared.cast(self._parquet.schema))
+
+    def close(self) -> None:
+        self._parquet.add_key_value_metadata({"minehazard": "\n".join(self.look.about)})
+        self._parquet.close()
+
+    def discard(self) -> None:
+        if self.started:
+            self._parquet.close()
+
+
+@contextmanager
+def open_table(path: Path, look: Look) -> Iterator[Writer]:
+    """A writer for the format that `path` ends in. The file appears only if the block succeeds."""
+    kind: type[Writer]
+    if (suffix := path.suffix.lower()) == ".xlsx":
+        from minehazard.tables.excel import Excel as kind
+    else:
+        kind = {".csv": _Csv, ".json": _Json, ".parquet": _Parquet}[suffix]
+    with atomic_write(path) as scratch, scratch.open("wb") as file:
+        writer = kind(file, look)
+        try:
+            yield writer
+            writer.close()
+        finally:
+            writer.discard()
+
+
+def write_table(frame: pd.DataFrame, path: StrPath, look: Look | None = None) -> None:
+    with open_table(check_output(path, TABLE_SUFFIXES), look or Look()) as writer:
+        writer.add(writer.prepare(frame))

@@ -1,0 +1,43 @@
+"""The empirical rules, each at its own worst over a row's ranges."""
+
+import numpy as np
+
+from minehazard.arrays import Floats, Ints
+from minehazard.hazards.base import Criterion, Hazard
+from minehazard.hazards.indicator import Values
+from minehazard.workflows.grading.sweep import MOST_RANGES, batches, grid, patterns, spans
+
+Judgement = tuple[Floats, Ints]
+
+
+def judge(hazard: Hazard, criteria: list[Criterion], low: Values, high: Values) -> list[Judgement]:
+    """Each criterion's index and grade. Both are blank where its inputs are, or are impossible."""
+    judgements = _at_points(hazard, criteria, low)
+    for names, rows in patterns(spans(low, high)):
+        for batch in batches(rows, 2 ** len(names)) if len(names) <= MOST_RANGES else ():
+            axes = {name: np.column_stack([low[name][batch], high[name][batch]]) for name in names}
+            corners = _at_points(hazard, criteria, grid(low, batch, axes), clip=True)
+            for criterion, (index, grades), corner in zip(
+                criteria, judgements, corners, strict=True
+            ):
+                indices = corner[0].reshape(len(batch), -1)
+                index[batch] = (np.fmax if criterion.danger > 0 else np.fmin).reduce(
+                    indices, axis=1
+                )
+                grades[batch] = corner[1].reshape(indices.shape).max(axis=1)
+    return judgements
+
+
+def _at_points(
+    hazard: Hazard, criteria: list[Criterion], points: Values, clip: bool = False
+) -> list[Judgement]:
+    values, steps = hazard.derive(points)
+    if not clip and (wrong := [step for step in steps if step.impossible.any()]):
+        for step in wrong:
+            target = step.derivation.target
+            values[target] = np.where(step.impossible, np.nan, values[target])
+        for step in steps:  # What was derived from an impossible value goes with it.
+            lost = np.isnan([values[name] for name in step.derivation.inputs]).any(axis=0)
+            target = step.derivation.target
+            values[target] = np.where(step.used & lost, np.nan, values[target])
+    return [criterion.apply(values) for criterion in criteria]

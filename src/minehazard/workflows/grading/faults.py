@@ -1,0 +1,81 @@
+"""Why a row cannot be graded, with the cells to look at."""
+
+import numpy as np
+
+from minehazard.arrays import Ints, Mask
+from minehazard.hazards.indicator import Step, Values
+from minehazard.i18n import _, listing, sentences
+from minehazard.tables.binding import Binding, impossible
+from minehazard.tables.readings import Readings
+from minehazard.tables.results import CAUTION, NOT_GRADED
+from minehazard.tables.sheet import Sheet
+from minehazard.workflows.grading.notes import Notes
+from minehazard.workflows.grading.plan import Plan
+
+
+def note_cells(notes: Notes, readings: Readings, values: Values) -> dict[str, Mask]:
+    """Refuse rows with a faulty cell, unless it is a ratio that its columns give anyway.
+
+    Returns, by indicator, the rows where no default or derivation may stand in for the cell.
+    """
+    ratios = readings.binding.hazard.ratios.keys()
+    spoiled: dict[str, Mask] = {}
+    for fault in readings.faults:
+        rows = fault.positions
+        mended = np.zeros(len(rows), bool)
+        if fault.indicator in ratios:
+            mended = ~np.isnan(values[fault.indicator][rows])
+        notes.add_each(rows, fault.texts, CAUTION)
+        notes.add(rows[mended], _("The ratio from its columns is used instead."))
+        notes.status[rows[~mended]] = NOT_GRADED
+        spoiled.setdefault(fault.indicator, np.zeros(len(notes.status), bool))[rows[~mended]] = True
+    return spoiled
+
+
+def note_derived(
+    notes: Notes, sheet: Sheet, binding: Binding, steps: list[Step], rows: Ints, judged: Mask
+) -> None:
+    """Refuse the `judged` of `rows` whose cells cannot all be true; caution on a wrong ratio."""
+    for step in steps:
+        derivation = step.derivation
+        target = binding.hazard.by_name[derivation.target]
+        wrong = rows[step.impossible & judged & (notes.status[rows] != NOT_GRADED)]
+        cause = _(derivation.fault) or sentences(
+            [_("They make {indicator} impossible.", indicator=target.words), impossible(target)]
+        )
+        _name_cells(notes, sheet, binding, wrong, list(derivation.inputs), cause)
+        if derivation.definition and (match := binding.matches.get(target.name)):
+            differing = rows[step.contradicted & judged]
+            cause = _("That is over 5% from the ratio of its columns, which is used instead.")
+            notes.add_each(differing, sheet.describe(differing, match.header, cause), CAUTION)
+
+
+def note_blanks(notes: Notes, sheet: Sheet, plan: Plan, values: Values, left: Mask) -> None:
+    """Refuse the rows that no assessor could take, naming their blank cells."""
+    if not left.any():
+        return
+    wanted = {name for each in plan.assessors for name in each.needs or each.inputs}
+    for derivation in reversed(plan.hazard.derivations):
+        if derivation.target in wanted and derivation.target not in plan.binding.matches:
+            wanted |= {*derivation.inputs}
+    for name, match in plan.binding.matches.items():
+        if name in wanted:
+            rows = np.flatnonzero(left & np.isnan(values[name]))
+            template = _("Row {row}, column “{column}” is blank.")
+            texts = [
+                template.format(row=row, column=match.header) for row in sheet.rows[rows].tolist()
+            ]
+            notes.add_each(rows, texts, NOT_GRADED)
+    notes.add(np.flatnonzero(left), _("Too little is known to grade this row."), NOT_GRADED)
+
+
+def _name_cells(
+    notes: Notes, sheet: Sheet, binding: Binding, rows: Ints, names: list[str], cause: str
+) -> None:
+    headers = (binding.matches[name].header if name in binding.matches else name for name in names)
+    template = sentences([_("Row {row}, columns {columns} cannot all be right."), "{cause}"])
+    columns = listing(f"“{header}”" for header in headers)
+    texts = [
+        template.format(row=row, columns=columns, cause=cause) for row in sheet.rows[rows].tolist()
+    ]
+    notes.add_each(rows, texts, NOT_GRADED)
