@@ -28,7 +28,7 @@ def texts(labels):
 @pytest.mark.parametrize("eye", EYES)
 def test_worse_grades_are_darker_to_every_eye(eye):
     for count in (2, 3, 4):
-        assert np.diff([lightness(fill, eye) for fill in grade_fills(count)]).max() < 0
+        assert np.diff([lightness(fill, eye) for fill in grade_fills(count)]).max() < -5
     assert lightness(ORANGE, eye) - lightness(BLUE, eye) > 20
 
 

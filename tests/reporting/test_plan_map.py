@@ -13,7 +13,8 @@ LIMITS = (0.06, 0.10)
 
 def sites(grades):
     grades = np.array(grades)
-    return Sites(["safe", "critical", "inrush"], grades, grades, grades, grades, "ZK{}".format)
+    names = [f"ZK{row}" for row in range(len(grades))]
+    return Sites(["safe", "critical", "inrush"], names, grades, grades, grades, grades)
 
 
 def floor(pressure, barrier):
@@ -95,7 +96,7 @@ def test_each_metre_takes_the_worst_row_that_covers_it(rows):
 
 def test_a_long_profile_shows_a_lone_worst_row(drawn):
     places = np.arange(100_000.0)
-    figure = drawn(profile(sites((places == 54_321) * 2), places, places, "m"))
+    figure = drawn(profile(sites((places == 54_321) * 2), places, places, "m", str, False))
     tops, edges, _baseline = figure.axes[0].patches[-2].get_data()
     (step,) = np.flatnonzero(tops > 2)
     assert edges[step] <= 54_321 <= edges[step + 1]

@@ -72,6 +72,7 @@ class Section:
     heading: str
     blocks: Sequence[Block]
     report_only: bool = False
+    terminal_only: bool = False  # For a digest of what the report gives in full.
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,9 @@ def page_html(document: Document) -> str:
 def body_html(document: Document) -> str:
     """The sections of `document`, to stand in a page that includes `stylesheet()`."""
     with language(document.language):
-        return _templates().get_template("body.html").render(document=document, whole=False)
+        return (
+            _templates().get_template("body.html").render(document=numbered(document), whole=False)
+        )
 
 
 def stylesheet() -> str:

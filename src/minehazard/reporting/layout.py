@@ -97,7 +97,7 @@ def _share(extents: list[tuple[int, int]], width: int) -> list[int]:
 
 
 def numbered(document: Document) -> Document:
-    """`document` with "Figure 1" or "Table 1" before each caption, in the language in force."""
+    """The sections of `document` that a report shows, with "Figure 1" or "Table 1" in captions."""
     figures, tables = count(1), count(1)
 
     def label(block: Block) -> Block:
@@ -110,5 +110,6 @@ def numbered(document: Document) -> Document:
                 return block
         return replace(block, caption=text)
 
-    sections = [replace(part, blocks=list(map(label, part.blocks))) for part in document.sections]
+    shown = (part for part in document.sections if part.blocks and not part.terminal_only)
+    sections = [replace(part, blocks=list(map(label, part.blocks))) for part in shown]
     return replace(document, sections=sections)

@@ -11,14 +11,13 @@ from minehazard.arrays import Floats
 from minehazard.i18n import _, sentences
 from minehazard.reporting.document import Chart
 from minehazard.reporting.palette import INK, grade_fills
-from minehazard.reporting.site_charts import Sites, mark_sites, thinning, worst_in_each_cell
+from minehazard.reporting.site_charts import Sites, mark_sites, thinning
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _MESH = 400  # points a side
-_MOST_BOREHOLES = 10_000
 _FLAT = 1e-3  # Boreholes in a strip this much narrower than it is long lie on a line.
 
 
@@ -53,11 +52,7 @@ def interpolate(x: Floats, y: Floats, floor: Floor, at: tuple[Floats, Floats]) -
     """
     from scipy.interpolate import LinearNDInterpolator
 
-    ratio = coefficient(floor.pressure, floor.barrier)
-    if len(x) > _MOST_BOREHOLES:
-        rows = worst_in_each_cell(x, y, ratio, int(_MOST_BOREHOLES**0.5))
-    else:
-        rows = np.lexsort([floor.barrier, -ratio])
+    rows = np.lexsort([floor.barrier, -coefficient(floor.pressure, floor.barrier)])
     # Survey coordinates run to eight digits, which would leave triangles few to work with.
     points = np.column_stack([x[rows] - x[0], y[rows] - y[0]]).round(3)
     points, first = np.unique(points, axis=0, return_index=True)  # Of twins, the worse counts.

@@ -36,22 +36,18 @@ class Sites:
     """Rows, and their places in `grades`. A row with no grade has `UNGRADED`."""
 
     grades: Sequence[str]
+    names: Sequence[str]
     assessed: Ints
     likely: Ints
     low: Ints
     high: Ints
-    name: Callable[[int], str]
 
     def take(self, rows: Ints) -> Sites:
         arrays = {part: getattr(self, part)[rows] for part in ("assessed", "likely", "low", "high")}
-        return replace(self, **arrays, name=lambda place: self.name(int(rows[place])))
-
-    @property
-    def names(self) -> list[str]:
-        return [self.name(row) for row in range(len(self.assessed))]
+        return replace(self, **arrays, names=[self.names[row] for row in rows])
 
 
-def grade_ranges(sites: Sites) -> Chart:
+def grade_ranges(sites: Sites, caption: str) -> Chart:
     """A line a row: its range, its assessed grade and, where that differs, its likely grade."""
 
     def draw(figure: Figure) -> None:
@@ -72,7 +68,7 @@ def grade_ranges(sites: Sites) -> Chart:
         name_rows(axes, sites.names)
         figure.legend(loc="outside upper center", ncols=3)
 
-    return Chart("grades", _("Each row's grade and range."), draw, rows_height(len(sites.low)))
+    return Chart("grades", caption, draw, rows_height(len(sites.low)))
 
 
 def worst_along(start: Floats, end: Floats, grades: Ints, edges: Floats) -> Ints:
@@ -96,8 +92,8 @@ def profile(
     start: Floats,
     end: Floats,
     label: str,
-    write: Callable[[float], str] | None = None,
-    downward: bool = False,
+    write: Callable[[float], str],
+    downward: bool,
 ) -> Chart:
     """Grades along a line. A row whose `start` and `end` are equal is a point."""
     top = len(sites.grades) - 0.5
@@ -114,9 +110,8 @@ def profile(
         across.set_ticks(range(len(sites.grades)), brief_grades(sites.grades, 100))
         across.grid(True)
         along.set_label_text(label)
-        if write:
-            along.set_major_formatter(lambda value, _place: write(value))
-            axes.locator_params(nbins=7, axis="y" if downward else "x")
+        along.set_major_formatter(lambda value, _place: write(value))
+        axes.locator_params(nbins=7, axis="y" if downward else "x")
         if downward:
             axes.set(xlim=(-0.5, top), yinverted=True)
         else:
@@ -134,7 +129,7 @@ def profile(
 def _stretches(axes: Axes, sites: Sites, start: Floats, end: Floats, downward: bool) -> None:
     edges = np.unique(np.concatenate([start, end]))
     if (start == end).any() or len(edges) > _STEPS:
-        steps = min(len(edges), _STEPS) if (start == end).all() else _STEPS
+        steps = min(len(edges) // 4, _STEPS) + 1 if (start == end).all() else _STEPS
         edges = np.linspace(edges[0], max(edges[-1], edges[0] + 1), steps + 1)
     last, ungraded = len(sites.grades) - 1, sites.assessed == UNGRADED
 
@@ -241,7 +236,7 @@ def _name_marks(axes: Axes, sites: Sites, x: Floats, y: Floats, rows: Ints) -> N
     for row in rows:
         for right, above in [(1, 1), (1, -1), (-1, 1), (-1, -1)]:
             name = axes.annotate(
-                shorten(sites.name(int(row)), 14),
+                shorten(sites.names[row], 14),
                 (x[row], y[row]),
                 (4 * right, 3 * above),
                 textcoords="offset points",

@@ -57,7 +57,7 @@ def word_bytes(document: Document) -> bytes:
         file.add_paragraph(printable(document.subtitle), "Subtitle")
     with language(document.language):
         for section in numbered(document).sections:
-            if section.heading and section.blocks:
+            if section.heading:
                 file.add_heading(printable(section.heading))
             for block in section.blocks:
                 _add_block(file, block)

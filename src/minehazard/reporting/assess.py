@@ -1,0 +1,234 @@
+"""The report of an assessment: the conclusion, the reasons, how far to trust it, the inputs."""
+
+import numpy as np
+import pandas as pd
+
+from minehazard.i18n import _, capital, listing, sentences
+from minehazard.reporting import assess_charts as charts
+from minehazard.reporting import assess_tables as tables
+from minehazard.reporting.card import trust, verdict
+from minehazard.reporting.closing import closing
+from minehazard.reporting.document import Block, Bullets, Document, Facts, Paragraph, Section
+from minehazard.reporting.formats import number
+from minehazard.reporting.layout import shorten
+from minehazard.workflows.summary import WORST, Summary
+
+LISTED = 20  # rows, in the terminal and in the body of the report
+EXPLAINED = 5  # rows whose reasons the terminal gives
+NOTES = 12
+WHOLE = 500  # A table up to this long stands in the appendix in full.
+
+
+def describe(summary: Summary) -> Document:
+    """What the terminal, the report and the page say of an assessment."""
+    rows = tables.named_rows(summary)
+    listed = rows if summary.total <= LISTED else tables.worst_first(rows)[:LISTED]
+    sections = [
+        Section(_("Conclusion"), _conclusion(summary, rows)),
+        Section(_("Grades"), _grades(summary, rows, listed)),
+        *_reasons(summary, listed),
+        Section(_("The empirical criteria"), _criteria(summary, rows, listed), report_only=True),
+        *_trust(summary),
+        Section(_("Costs and assumptions"), _assumptions(summary)),
+        Section(_("Columns read"), _columns(summary)),
+        Section("", [tables.inputs(summary, listed)], report_only=True),
+        Section(_("Appendix: row by row"), _appendix(summary, rows), report_only=True),
+        _record(summary),
+    ]
+    title = _("{hazard} assessment", hazard=summary.hazard.title)
+    return Document(title, sections, _("{a}: {b}", a=summary.source, b=_method(summary)))
+
+
+def _method(summary: Summary) -> str:
+    if summary.is_built_in:
+        return _("built-in model")
+    if summary.model:
+        model = summary.model
+        return _("{method} model from {file}", method=model.method, file=model.card.source)
+    assert summary.hazard.formula
+    return _(summary.hazard.formula.label)
+
+
+def _doubt(summary: Summary) -> list[Block]:
+    """The warning that comes before all else, if a model that was used fails to beat the rules."""
+    doubted = [variant.card for variant, _rows in summary.variants if variant.card.unbeaten]
+    return [verdict(card, summary.hazard) for card in doubted[:1]]
+
+
+def _conclusion(summary: Summary, rows: pd.DataFrame) -> list[Block]:
+    blocks = [*_doubt(summary), Paragraph(_headline(summary, rows), "lead")]
+    for status, text in [
+        ("not_graded", _("Not graded, and not to be taken as safe: {rows}. See the notes.")),
+        ("caution", _("Graded with a caution: {rows}. See the notes.")),
+    ]:
+        if count := summary.statuses[status]:
+            which = _which(rows[rows["status"] == status], count, summary)
+            said = text.format(rows=which)
+            blocks.append(Paragraph(said, "warning" if status == "not_graded" else "plain"))
+    return [*blocks, tables.totals(summary)] if summary.total > 1 else blocks
+
+
+def _headline(summary: Summary, rows: pd.DataFrame) -> str:
+    grades, counts = summary.hazard.grades, summary.counts[:-1]
+    if not counts.any():
+        return _("No row could be graded.")
+    worst = int(counts.nonzero()[0][-1])
+    title = grades[worst].title
+    if summary.total == 1:
+        return _("The grade to plan for is {grade}.", grade=title)
+    if counts[worst] == summary.total:
+        said = [_("All {total} rows are graded {grade}.", total=f"{summary.total:,}", grade=title)]
+    else:
+        which = _which(tables.worst_first(rows[rows["grade"] == worst]), counts[worst], summary)
+        said = [_("The worst grade is {grade}, in {rows}.", grade=title, rows=which)]
+    first = summary.model.card.dangerous_from if summary.model else len(grades) // 2
+    if worst >= first:
+        said.append(_extent(summary, first))
+    elif (reach := rows["range_high"].isin(summary.hazard.codes[first:])).any():
+        said.append(
+            _(
+                "{grade} or worse cannot be ruled out at {rows}.",
+                grade=grades[first].title,
+                rows=listing(rows["name"][reach], most=4),
+            )
+        )
+    return sentences(said)
+
+
+def _extent(summary: Summary, first: int) -> str:
+    """How much ground is dangerous, where the headline has not said so already."""
+    amounts, unit = (summary.metres, "m") if summary.metres is not None else (summary.area, "m²")
+    if amounts is not None:
+        part, whole = (f"{number(a.sum(), 0)} {unit}" for a in (amounts[first:-1], amounts))
+    elif np.count_nonzero(summary.counts[first:-1]) > 1:
+        part = f"{summary.counts[first:-1].sum():,}"
+        whole = _("{total} rows", total=f"{summary.total:,}")
+    else:
+        return ""
+    grades = listing(grade.short for grade in summary.hazard.grades[first:])
+    return _(
+        "The dangerous grades ({grades}) cover {part} of {whole}.",
+        grades=grades,
+        part=part,
+        whole=whole,
+    )
+
+
+def _which(rows: pd.DataFrame, count: int, summary: Summary) -> str:
+    """The number of some rows, and the first of their names."""
+    names = [*rows["name"][:4], *(["…"] if count > min(len(rows), 4) else [])]
+    amount = _("{count} of {total} rows", count=f"{count:,}", total=f"{summary.total:,}")
+    return _("{amount} ({names})", amount=amount, names=listing(names)) if len(rows) else amount
+
+
+def _grades(summary: Summary, rows: pd.DataFrame, listed: pd.DataFrame) -> list[Block]:
+    caption = _("Every row, in the order of the file.")
+    if len(listed) < summary.total:
+        caption = _worst_caption(len(listed), summary)
+    blocks: list[Block] = [tables.results(summary, listed, caption)]
+    noted = rows.index.isin(listed.index) | (rows["status"] != "ok")
+    if notes := tables.notes(rows[noted]):
+        blocks.append(Bullets(notes[:NOTES]))
+    if len(notes) > NOTES:
+        blocks.append(Paragraph(_("The table of results has every row's notes."), "small"))
+    return [*blocks, *charts.overview(summary, rows)]
+
+
+def _worst_caption(count: int, summary: Summary) -> str:
+    return _("The {count} worst of {total} rows.", count=count, total=f"{summary.total:,}")
+
+
+def _reasons(summary: Summary, listed: pd.DataFrame) -> list[Section]:
+    graded = tables.worst_first(listed[listed["grade"] >= 0])
+    if graded.empty:
+        return []
+    brief = []
+    full: list[Block] = []
+    if summary.plan.reasons:
+        caption = _("What drives each grade, the worst first.")
+        full.append(tables.reasons(summary, graded, caption))
+        for row in graded[graded["grade"] > 0][:EXPLAINED].itertuples():
+            brief.append(_("{a}: {b}", a=row.name, b=sentences([row.drivers, row.to_lower])))
+    if summary.model:
+        full.append(tables.chances(summary, graded))
+    return [
+        Section(
+            _("Reasons for the worst grades"), [Bullets(brief)] if brief else [], terminal_only=True
+        ),
+        Section(_("Reasons"), full, report_only=True),
+    ]
+
+
+def _criteria(summary: Summary, rows: pd.DataFrame, listed: pd.DataFrame) -> list[Block]:
+    if not summary.plan.criteria:
+        return []
+    several = len(summary.plan.criteria) > len(tables.key_criteria(summary))
+    return [
+        *charts.stress_and_proneness(summary, rows),
+        *([tables.criteria(summary, listed)] if several else []),
+        tables.limits(summary),
+    ]
+
+
+def _caveats(summary: Summary) -> list[str]:
+    formula = None if summary.model else summary.hazard.formula
+    return [_(caveat) for caveat in formula.caveats] if formula else []
+
+
+def _trust(summary: Summary) -> list[Section]:
+    heading = _("How far to trust it")
+    if not summary.model:
+        return [Section(heading, [Bullets(_caveats(summary))])]
+    used = [variant for variant, _rows in summary.variants] or summary.model.variants[:1]
+    blocks = [
+        block for block in trust(used[0].card, summary.hazard) if block not in _doubt(summary)
+    ]
+    if used[-1] is not summary.model.variants[0]:
+        blocks.append(tables.variants(summary))
+    return [Section(heading, blocks, report_only=True)]
+
+
+def _assumptions(summary: Summary) -> list[Block]:
+    items = [each for each in summary.assumptions if each not in _caveats(summary)]
+    if summary.model:
+        items.append(_("The range is meant to hold the true grade 9 times in 10."))
+    return [Bullets(items)] if items else []
+
+
+def _columns(summary: Summary) -> list[Block]:
+    taken = [(shorten(header, 60), meaning) for header, meaning in summary.columns]
+    read = summary.plan.binding.matches
+    for name, match in summary.plan.places.matches.items():
+        if name not in read:
+            taken.append((match.header, _("Position: {what}", what=match.indicator.words)))
+    blocks: list[Block] = [Facts(taken)]
+    if unused := [shorten(header, 40) for header in summary.unused]:
+        blocks.append(Paragraph(_("Not used: {headers}.", headers=listing(unused)), "small"))
+    return blocks
+
+
+def _appendix(summary: Summary, rows: pd.DataFrame) -> list[Block]:
+    if summary.total <= LISTED:
+        return []
+    caption = _("Every row, in the order of the file.")
+    if summary.total > WHOLE:
+        rows, caption = tables.worst_first(rows)[:WORST], _worst_caption(WORST, summary)
+    notes = tables.notes(rows)
+    return [tables.results(summary, rows, caption), *([Bullets(notes)] if notes else [])]
+
+
+def _record(summary: Summary) -> Section:
+    hazard, facts = summary.hazard, [(_("Method"), capital(_method(summary)))]
+    sources = [_(source) for source in hazard.sources]
+    if summary.model:
+        facts.append((_("Fingerprint of its cases"), summary.model.card.fingerprint))
+        sources = sources if summary.is_built_in else []
+    else:
+        sources.insert(0, _(hazard.paper))
+    cited: dict[str, list[str]] = {}
+    for criterion in summary.plan.criteria:
+        cited.setdefault(_(criterion.citation), []).append(_(criterion.label))
+    for citation, labels in cited.items():
+        if citation not in sources:
+            sources.append(capital(_("{a}: {b}", a=listing(labels), b=citation)))
+    return closing(summary.source, summary.fingerprint, facts, sources)
