@@ -1,14 +1,19 @@
 """The validation card: what a model did on cases it had not seen, as plain data."""
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, is_dataclass
-from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
 
 from minehazard.predictors.base import require
 from minehazard.validation.estimate import UNKNOWN, Estimate
 
-_LONGEST = 2000  # characters in a text, or items in a list
+_MOST_ITEMS = 1000
+
+
+def _sound(numbers: Iterable[float]) -> bool:
+    return all(0 <= number < 1e15 for number in numbers)
 
 
 @dataclass(frozen=True)
@@ -66,16 +71,29 @@ class Card:
     calibration: tuple[Bin, ...]
     importance: Mapping[str, Estimate]  # by predictor: the rise in RPS when it is scrambled
     baselines: tuple[Baseline, ...]
+    give_aways: tuple[str, ...]  # predictors that alone tell nearly every grade
     source: str
     fingerprint: str
     seed: int
 
     def __post_init__(self) -> None:
+        """A card may come from a stranger's file: refuse what could not be shown."""
         k = len(self.counts)
-        require(k >= 2 and sum(self.counts) > 0, "card.counts")
-        require(len(self.costs) == k - 1 and min(self.costs) > 0, "card.costs")
+        require(_sound(self.counts) and np.count_nonzero(self.counts) >= 2, "card.counts")
+        require(len(self.costs) == k - 1 and _sound(self.costs), "card.costs")
         require(0 < self.dangerous_from < k, "card.dangerous_from")
         require([len(row) for row in self.confusion] == [k] * k, "card.confusion")
+        require(all(map(_sound, self.confusion)), "card.confusion")
+        for each in self.calibration:
+            shares = each.stated, each.observed
+            require(_sound([*shares, each.cases]) and max(shares) <= 1, "card.calibration")
+        lists = self.scores, self.calibration, self.importance, self.baselines, self.give_aways
+        require(max(map(len, lists)) <= _MOST_ITEMS, "card")
+        estimates = [*self.scores.values(), *self.importance.values()]
+        for rule in self.baselines:
+            estimates += [rule.difference, *rule.scores.values()]
+        for value, low, high in (each for each in estimates if each.known):
+            require(low <= value <= high and abs(value) < 1e15, "card.scores")
 
     def score(self, name: str) -> Estimate:
         return self.scores.get(name, UNKNOWN)
@@ -90,58 +108,3 @@ class Card:
         """The rules that the model is not clearly better than, the strongest first."""
         rules = (rule for rule in self.baselines if rule.difference.known and not rule.beaten)
         return sorted(rules, key=lambda rule: -rule.difference.value)
-
-    def to_json(self) -> dict[str, Any]:
-        return _plain(self)
-
-    @classmethod
-    def from_json(cls, data: object) -> Self:
-        """Rebuild a card, or raise ValueError naming the faulty part. Any JSON is safe to pass."""
-        return _build(cls, data, "card")
-
-
-def _plain(value: Any) -> Any:
-    if is_dataclass(value):
-        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
-    if isinstance(value, Mapping):
-        return {name: _plain(item) for name, item in value.items()}
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _build(kind: Any, data: Any, where: str) -> Any:
-    """Make the annotated `kind` from JSON. Counts, costs and shares are never negative."""
-    origin, arguments = get_origin(kind), get_args(kind)
-    require(not isinstance(data, str | list | dict) or len(data) <= _LONGEST, where)
-    if kind is Estimate:
-        return _estimate(data, where)
-    if isinstance(kind, type) and is_dataclass(kind):
-        hints = get_type_hints(kind)
-        require(isinstance(data, dict) and data.keys() >= hints.keys(), where)
-        return kind(**{key: _build(hints[key], data[key], f"{where}.{key}") for key in hints})
-    if origin is tuple:
-        require(isinstance(data, list), where)
-        return tuple(_build(arguments[0], item, where) for item in data)
-    if origin is Mapping:
-        require(isinstance(data, dict), where)
-        return {_build(str, k, where): _build(arguments[1], v, where) for k, v in data.items()}
-    if origin is Literal:
-        require(data in arguments, where)
-    elif kind is str:
-        require(isinstance(data, str), where)
-    else:
-        require(type(data) in (int, kind) and 0 <= data < 2**63, where)
-    return data
-
-
-def _estimate(data: Any, where: str) -> Estimate:
-    """JSON has no NaN or infinity: null is an unknown value, or an open end."""
-    require(isinstance(data, list) and len(data) == 3, where)
-    require(all(x is None or (type(x) in (int, float) and abs(x) < 1e15) for x in data), where)
-    value, low, high = data
-    if value is None:
-        return UNKNOWN
-    low, high = -math.inf if low is None else low, math.inf if high is None else high
-    require(low <= value <= high, where)
-    return Estimate(float(value), float(low), float(high))

@@ -22,15 +22,20 @@ class Grading:
     probabilities: Floats | None = None
 
 
-def limit_costs(truth: Ints, n_grades: int, default: float = DEFAULT_MISS_COST) -> Floats:
+def limit_costs(
+    truth: Ints, n_grades: int, default: float = DEFAULT_MISS_COST, chosen: float | None = None
+) -> Floats:
     """The cost of grading too low across each limit, where one step too high costs 1.
 
     A limit with under a tenth of the cases above it costs (cases below / cases above) if that is
-    more than `default`; otherwise a rare worst grade would never be given.
+    more than `default`; otherwise a rare worst grade would never be given. A cost that the user
+    has `chosen` holds for every limit.
 
     >>> limit_costs(np.array([0] * 10 + [1] * 9 + [2]), 3)
     array([ 3., 19.])
     """
+    if chosen is not None:
+        return np.full(n_grades - 1, float(chosen))
     below = np.bincount(truth, minlength=n_grades).cumsum()[:-1]
     above = len(truth) - below
     rare = (above > 0) & (above < RARE_SHARE * len(truth))

@@ -15,6 +15,10 @@ Recipe = BaseEstimator | Callable[[Ints], BaseEstimator]
 """An estimator, or a function that makes one for the grades of the rows it will learn from."""
 
 
+class Unfit(ValueError):
+    """An estimator refused its rows."""
+
+
 @dataclass(frozen=True)
 class _Unsaved(Predictor):
     """A predictor that is scored and thrown away."""
@@ -41,6 +45,9 @@ def fit(recipe: Recipe, X: Floats, y: Ints, n_grades: int, groups: Ints | None =
     if shape[1] == 1:
         return Padded.around(_Unsaved(lambda rows: np.ones((len(rows), 1)), shape), counts)
     estimator = clone(recipe) if hasattr(recipe, "fit") else recipe(y)
-    estimator.fit(X, y, **({"groups": groups} if has_fit_parameter(estimator, "groups") else {}))
+    try:
+        estimator.fit(X, y, **{"groups": groups} if has_fit_parameter(estimator, "groups") else {})
+    except ValueError as error:
+        raise Unfit(str(error)) from error
     predictor = getattr(estimator, "predictor_", None) or _Unsaved(estimator.predict_proba, shape)
     return predictor if counts.all() else Padded.around(predictor, counts)

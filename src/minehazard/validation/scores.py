@@ -29,6 +29,7 @@ from minehazard.validation.estimate import Estimate
 from minehazard.validation.intervals import Jackknife
 from minehazard.validation.splitters import codes
 
+RANGE_SCORES = ("likely_accuracy", "coverage", "worst_coverage", "width")
 _MOST_GROUPS = 2000  # more are pooled, which keeps each whole and the work linear
 
 

@@ -1,0 +1,113 @@
+"""A comparison as a document."""
+
+import numpy as np
+
+from minehazard.i18n import _, listing, sentences
+from minehazard.reporting import charts
+from minehazard.reporting.card import against_rules
+from minehazard.reporting.check import findings
+from minehazard.reporting.closing import closing
+from minehazard.reporting.document import Block, Chart, Document, Grid, Paragraph, Section
+from minehazard.reporting.formats import number
+from minehazard.reporting.scores import (
+    HEADLINE,
+    LABELS,
+    how_tested,
+    meanings,
+    row_name,
+    score,
+    score_grid,
+)
+from minehazard.validation.estimate import UNKNOWN
+from minehazard.workflows.compare import Comparison, Entry
+
+
+def describe(comparison: Comparison) -> Document:
+    cases, entries = comparison.check.cases, comparison.entries
+    rows = [(_name(comparison, entry), entry.scores) for entry in entries]
+    with_chances = [(name, scores) for name, scores in rows if "rps" in scores]
+    scores: list[Block] = [
+        score_grid(rows, HEADLINE),
+        _chart(comparison),
+        *(Paragraph(text, "small") for text in assumptions(comparison)),
+    ]
+    sections = [
+        Section(_("Conclusion"), _conclusion(comparison)),
+        Section(_("Scores on the same unseen cases"), scores),
+        Section(_("Which differences are real"), _differences(comparison)),
+        Section(
+            _("Ranges and probabilities"),
+            [score_grid(with_chances, ("rps", "likely_accuracy", "coverage", "width"))],
+        ),
+        *findings(comparison.check),
+        closing(cases.sheet.name, cases.fingerprint, [(_("Seed"), str(cases.task.seed))]),
+    ]
+    subtitle = _("{count} cases in {file}", count=number(len(cases.y), 0), file=cases.sheet.name)
+    return Document(_("Comparison of methods"), sections, subtitle)
+
+
+def assumptions(comparison: Comparison) -> list[str]:
+    cases = comparison.check.cases
+    costs = cases.costs(cases.y).tolist()
+    return [
+        how_tested(comparison.protocol),
+        meanings(cases.hazard, cases.dangerous_from, costs).text,
+    ]
+
+
+def _name(comparison: Comparison, entry: Entry) -> str:
+    return row_name(entry.kind, entry.name, entry.cases, comparison.protocol)
+
+
+def _conclusion(comparison: Comparison) -> list[Block]:
+    leader = comparison.leader
+    others = [e for e in comparison.entries if e.kind == "method" and e is not leader]
+    behind = listing(e.name for e in others if e.behind["weighted_error"].sign > 0)
+    level = listing(e.name for e in others if e.behind["weighted_error"].sign <= 0)
+    subject = _("The leading method, {method},", method=leader.name)
+    parts = [
+        _(
+            "Of the methods, {method} has the lowest weighted error: {score}.",
+            method=leader.name,
+            score=score("weighted_error", leader.scores["weighted_error"]),
+        ),
+        behind and _("Its lead is real over: {methods}.", methods=behind),
+        level and _("Its lead could be luck over: {methods}.", methods=level),
+        _("The best of several looks a little better than it is.") if others else "",
+    ]
+    return [
+        against_rules(subject, comparison.baselines),
+        Paragraph(sentences(parts)),
+        *(Paragraph(text, "small") for text in comparison.left_out),
+    ]
+
+
+def _differences(comparison: Comparison) -> list[Block]:
+    words = {1: _("worse"), 0: _("not clear"), -1: _("better")}
+    rows = []
+    for entry in comparison.entries:
+        if entry is not comparison.leader:
+            error, rps = entry.behind["weighted_error"], entry.behind.get("rps", UNKNOWN)
+            row = [score("weighted_error", error), words[error.sign], score("rps", rps)]
+            rows.append([_name(comparison, entry), *row, words[rps.sign] if rps.known else ""])
+    header = ["", _("Weighted error"), _("Its grades are"), "RPS", _("Its probabilities are")]
+    caption = _(
+        "Each score less that of {method}, case by case. A difference is real where its interval "
+        "leaves out zero.",
+        method=comparison.leader.name,
+    )
+    return [Grid(header, rows, caption)]
+
+
+def _chart(comparison: Comparison) -> Chart:
+    entries = comparison.entries
+    panels = [
+        charts.Series(_(LABELS[name]), *np.array([entry.scores[name] for entry in entries]).T)
+        for name in HEADLINE[:3]
+    ]
+    return charts.comparison(
+        [_name(comparison, entry) for entry in entries],
+        panels,
+        _("Scores with 95% intervals. Lower is better, and simple rules are hollow."),
+        [_name(comparison, entry) for entry in entries if entry.kind != "method"],
+    )

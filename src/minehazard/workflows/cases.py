@@ -1,0 +1,282 @@
+"""A user's table as graded cases. Whatever is left out or read another way is said."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from minehazard.arrays import Floats, Ints, Mask
+from minehazard.errors import InputError
+from minehazard.hazards.base import UNGRADED, Hazard
+from minehazard.hazards.indicator import Indicator, Values
+from minehazard.i18n import _, listing, sentences
+from minehazard.models.model import Feature
+from minehazard.tables import limits
+from minehazard.tables.binding import Binding, bind, find_candidates
+from minehazard.tables.levels import read_grades
+from minehazard.tables.reader import fingerprint, read_sheet
+from minehazard.tables.sheet import InputOptions, Sheet, Source
+from minehazard.validation.audit import gives_away
+from minehazard.validation.decision import limit_costs
+from minehazard.validation.splitters import codes, near_duplicates
+from minehazard.workflows import task as tasks
+from minehazard.workflows.columns import own_indicators
+from minehazard.workflows.findings import Finding, Log
+from minehazard.workflows.task import Task
+from minehazard.workflows.values import read_values
+
+FEWEST_CASES = 6
+MOST_CASES = 200_000
+MOST_PREDICTORS = 200
+MOST_VALUES = 5_000_000
+
+
+@dataclass(frozen=True, repr=False)
+class Cases:
+    """One row a case: in the table's order, or in time order where the task names a time."""
+
+    task: Task
+    sheet: Sheet
+    fingerprint: str
+    binding: Binding  # Its hazard has the user's own columns and grades.
+    roles: Mapping[str, str]  # The headers of "target", and of any "group", "time" and "baseline".
+    positions: Ints  # Where each case is in `sheet`.
+    predictors: tuple[Indicator, ...]
+    X: Floats
+    y: Ints
+    values: Values  # Every indicator, learned from or not.
+    groups: Ints | None
+    times: Ints | None  # Ranks.
+    baseline: Ints | None
+    dangerous_from: int
+    findings: tuple[Finding, ...]
+
+    @property
+    def hazard(self) -> Hazard:
+        return self.binding.hazard
+
+    @property
+    def n_grades(self) -> int:
+        return len(self.hazard.grades)
+
+    @property
+    def counts(self) -> Ints:
+        return np.bincount(self.y, minlength=self.n_grades)
+
+    @cached_property
+    def twins(self) -> Ints:
+        """The same number for cases whose predictors are all within 2%."""
+        return near_duplicates(self.X)
+
+    @property
+    def categorical(self) -> list[int]:
+        """The columns of X that hold codes."""
+        return [column for column, each in enumerate(self.predictors) if not each.ordered]
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        """The predictors as a model keeps them."""
+        return tuple(
+            Feature.of(each.name, values, () if each.label else tuple(x.label for x in each.levels))
+            for each, values in zip(self.predictors, self.X.T, strict=True)
+        )
+
+    @property
+    def costs(self) -> Callable[[Ints], Floats]:
+        """The cost of a miss across each limit, from the grades that a model learns from."""
+        default, chosen = self.hazard.miss_cost, self.task.miss_cost
+        return partial(limit_costs, n_grades=self.n_grades, default=default, chosen=chosen)
+
+
+def read_cases(source: Source, **keywords: Any) -> Cases:
+    """Read graded cases. The keywords are the fields of `Task` and of `InputOptions`.
+
+    With a hazard, its indicators are the predictors; otherwise every column that measures something.
+    """
+    task, options = tasks.split_keywords(keywords)
+    given = {role: getattr(task, role) for role in ("target", "group", "time", "baseline")}
+    named = {role: str(header) for role, header in given.items() if header is not None}
+    sheet = read_sheet(source, options, task.base.indicators, named.values())
+    limits.enforce(sheet.name, len(sheet), MOST_CASES, _("cases to learn from"))
+    roles = {role: sheet.column(header) for role, header in named.items()}
+    roles["target"] = tasks.find_target(sheet, task, roles.values())
+    if list(roles.values()).count(roles["target"]) > 1:
+        raise InputError(
+            _("“{column}” holds the grades, and cannot serve twice.", column=roles["target"])
+        )
+    log = Log(sheet)
+    for sentence in sheet.skipped:
+        log.add("assumption", sentence)
+    binding, candidates = _bind(log, task, options, roles)
+    grades = _grades(log, task, roles["target"])
+    values = read_values(log, binding)
+    usable = _usable(log, grades, [values[each.name] for each in candidates])
+    positions, times = np.flatnonzero(usable), None
+    _require_enough(sheet, grades[positions])
+    if "time" in roles:
+        times = codes(tasks.read_times(sheet, roles["time"], positions))
+        positions, times = positions[np.argsort(times, kind="stable")], np.sort(times)
+    y, values = grades[positions], {name: column[positions] for name, column in values.items()}
+    kept = _headers(sheet, binding.hazard, task.keep)
+    predictors = [each for each in candidates if _informs(log, binding, each, values, y, kept)]
+    if not predictors:
+        reasons = (found.text for found in log.findings if found.column)
+        nothing = _("{file} has no column to learn from.", file=sheet.name)
+        raise InputError(sentences([nothing, *list(reasons)[:5]]))
+    groups = baseline = None
+    if "group" in roles:
+        groups = codes(tasks.read_groups(log, roles["group"])[positions])
+    if "baseline" in roles:
+        baseline = read_grades(sheet, roles["baseline"], tasks.scales(task)[0])[positions]
+    return Cases(
+        task=task,
+        sheet=sheet,
+        fingerprint=fingerprint(source),
+        binding=binding,
+        roles=roles,
+        positions=positions,
+        predictors=tuple(predictors),
+        X=np.column_stack([values[each.name] for each in predictors]),
+        y=y,
+        values=values,
+        groups=groups,
+        times=times,
+        baseline=baseline,
+        dangerous_from=tasks.first_dangerous(task),
+        findings=tuple(log.findings),
+    )
+
+
+def _headers(sheet: Sheet, hazard: Hazard, names: Collection[str]) -> set[str]:
+    """The columns, or failing that the indicators, that the user means."""
+    return {name if name in hazard.by_name else sheet.column(name) for name in names}
+
+
+def _bind(
+    log: Log, task: Task, options: InputOptions, roles: Mapping[str, str]
+) -> tuple[Binding, list[Indicator]]:
+    """Match the hazard's indicators, then the user's own. Also gives the possible predictors."""
+    sheet, base = log.sheet, task.base
+    ignored, kept, coded = (
+        _headers(sheet, base, names) for names in (task.ignore, task.keep, task.categorical)
+    )
+    rest = replace(
+        sheet, frame=sheet.frame.drop(columns=[roles["target"], *ignored], errors="ignore")
+    )
+    dropped = dict.fromkeys(ignored & base.by_name.keys(), "")
+    known = Binding(base, {}, {})
+    if base.name:
+        known = bind(rest, base, replace(options, columns={**options.columns, **dropped}))
+        dropped |= dict.fromkeys(n for n, found in _named(sheet, base).items() if found & ignored)
+        options = InputOptions()
+    taken = {match.header for match in known.matches.values()} | set(roles.values()) - kept
+    spare = [header for header in rest.frame if header not in taken]
+    chosen = [header for header in spare if not base.name or header in kept | coded]
+    limits.enforce(sheet.name, len(chosen), MOST_PREDICTORS, _("columns to learn from"))
+    limits.enforce(sheet.name, len(chosen) * len(sheet), MOST_VALUES, _("values to learn from"))
+    if unused := [header for header in spare if header not in chosen]:
+        text = _(
+            "These columns are not indicators of {hazard}, and are not learned from: {columns}. "
+            "--keep adds one.",
+            hazard=_(base.label),
+            columns=listing((f"“{header}”" for header in unused), most=30),
+        )
+        log.add("unused", text)
+    own = tuple(own_indicators(log, chosen, coded, kept))
+    columns = {each.name: each.name for each in own}
+    added = bind(rest, Hazard("", "", (), own), replace(options, columns=columns))
+    grades = tasks.scales(task)[1]
+    hazard = replace(known.hazard, grades=grades, indicators=known.hazard.indicators + own)
+    if grades != base.grades:
+        hazard = replace(hazard, criteria=(), formula=None)
+    binding = Binding(
+        hazard, {**known.matches, **added.matches}, {**known.constants, **added.constants}
+    )
+    available = binding.available.difference(dropped.keys() - known.matches.keys())
+    coded |= {name for name, match in known.matches.items() if match.header in coded}
+    return binding, [
+        replace(each, ordered=False) if each.name in coded and each.scored else each
+        for each in hazard.indicators
+        if each.name in available and (each.predictor or each.name in kept)
+    ]
+
+
+def _named(sheet: Sheet, hazard: Hazard) -> dict[str, set[str]]:
+    """For each indicator, the headers that name it."""
+    found = find_candidates(sheet, hazard.indicators)
+    return {name: {match.header for match in matches} for name, matches in found.items()}
+
+
+def _grades(log: Log, task: Task, column: str) -> Ints:
+    typed, named = tasks.scales(task)
+    if typed != named:
+        pairs = listing(f"{a.code} = {b.title}" for a, b in zip(typed, named, strict=True))
+        log.add("assumption", _("The grades are read as: {pairs}.", pairs=pairs))
+    sheet = log.sheet
+    if sheet.faults:  # A row whose cells have slipped has no grade to read.
+        cells = sheet.frame[[column]].copy()
+        cells.iloc[list(sheet.faults)] = None
+        sheet = replace(sheet, frame=cells)
+    return read_grades(sheet, column, typed)
+
+
+def _usable(log: Log, grades: Ints, columns: list[Floats]) -> Mask:
+    """Which rows are cases."""
+    faulty = np.isin(np.arange(len(grades)), list(log.sheet.faults))
+    ungraded = (grades == UNGRADED) & ~faulty
+    empty = np.isnan(columns).all(axis=0) & (grades != UNGRADED) if columns else faulty & False
+    for rows, template in [
+        (faulty, _("Left out, because the cells do not line up with the header: {rows}.")),
+        (ungraded, _("Left out, because the grade is blank: {rows}.")),
+        (empty, _("Left out, because nothing is measured: {rows}.")),
+    ]:
+        if len(positions := np.flatnonzero(rows)):
+            log.add("left_out", template.format(rows=log.rows(positions)), positions)
+    return ~(faulty | ungraded | empty)
+
+
+def _require_enough(sheet: Sheet, y: Ints) -> None:
+    if len(y) < FEWEST_CASES:
+        raise InputError(
+            _(
+                "{file} has {count} graded cases. Learning needs at least {least}.",
+                file=sheet.name,
+                count=len(y),
+                least=FEWEST_CASES,
+            )
+        )
+    if y.min() == y.max():
+        raise InputError(
+            _("Every case in {file} has the same grade. Learning needs two.", file=sheet.name)
+        )
+
+
+def _informs(
+    log: Log, binding: Binding, indicator: Indicator, values: Values, y: Ints, kept: set[str]
+) -> bool:
+    """Whether to learn from an indicator. One of the hazard's is measured before the event."""
+    match, column = binding.matches.get(indicator.name), values[indicator.name]
+    header = match.header if match else indicator.words
+    if len(np.unique(column[~np.isnan(column)])) < 2:
+        if match:
+            text = _("“{column}” never varies, and is not learned from.", column=header)
+            log.add("constant", text, column=header)
+        return False
+    if not gives_away(column, y, indicator.ordered):
+        return True
+    used = bool(indicator.label) or header in kept
+    found = _("“{column}” gives the grade away: alone, it tells nearly every case.", column=header)
+    if used:
+        action = _(
+            "If the grades were worked out from it, the scores show only that the model has "
+            "learned that rule."
+        )
+    else:
+        action = _(
+            "It is not learned from. If it is known before the event and the grades were not "
+            "worked out from it, bring it back with --keep."
+        )
+    log.add("gives_away", sentences([found, action]), column=header)
+    return used

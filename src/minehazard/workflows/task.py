@@ -1,0 +1,189 @@
+"""What to learn from a table: its grades, and the columns that hold, group and order them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from minehazard import hazards
+from minehazard.arrays import Ints
+from minehazard.errors import InputError
+from minehazard.hazards.base import Grade, Hazard
+from minehazard.i18n import N_, _, listing
+from minehazard.tables.levels import category, read_grades
+from minehazard.tables.numbers import parse_numbers
+from minehazard.tables.sheet import InputOptions, Sheet
+from minehazard.tables.spelling import fold, is_blank, key
+from minehazard.validation.audit import clusters
+from minehazard.validation.splitters import codes
+from minehazard.workflows.findings import Log
+
+MOST_GRADES = 12
+GRADE_HEADERS = (
+    "grade|class|level|label|observed|actual|target|outcome|result|risk|hazard|"
+    "等级|级别|类别|分级|实际|实测|观测|结果|情况|危险性|危险度"
+)
+
+
+@dataclass(frozen=True)
+class Task:
+    """The keywords that `check`, `train`, `compare` and `select` share."""
+
+    hazard: str | None = None
+    target: str | None = None
+    grades: Sequence[object] = ()  # best to worst
+    group: str | None = None
+    time: str | None = None
+    ignore: Sequence[str] = ()
+    keep: Sequence[str] = ()  # columns to learn from that would be left out
+    categorical: Sequence[str] = ()
+    seed: int = 0
+    dangerous_from: object = None
+    miss_cost: float | None = None
+    baseline: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("grades", "ignore", "keep", "categorical"):
+            object.__setattr__(self, name, items(getattr(self, name)))
+        if not self.hazard and not (self.target is not None and self.grades):
+            raise InputError(
+                _(
+                    "Say what the cases are: --hazard NAME, or --target COLUMN with "
+                    "--grades BEST,...,WORST."
+                )
+            )
+        distinct = len(set(map(category, self.grades)))
+        if self.grades and not 2 <= distinct == len(self.grades) <= MOST_GRADES:
+            raise InputError(
+                _("--grades must list 2 to {most} different grades.", most=MOST_GRADES)
+            )
+        if self.miss_cost is not None and not 0 < self.miss_cost <= 1e6:
+            raise InputError(_("--miss-cost must be above 0 and at most 1,000,000."))
+        if not 0 <= self.seed < 2**32:
+            raise InputError(_("--seed must be a whole number from 0 to {most}.", most=2**32 - 1))
+
+    @property
+    def base(self) -> Hazard:
+        """The hazard named, or one with no indicators for a table of the user's own."""
+        return hazards.get(self.hazard) if self.hazard else Hazard("", N_("hazard"), (), ())
+
+
+def items(given: Iterable[object] | None) -> tuple[str, ...]:
+    """A list, or a text such as "A,B", as its items."""
+    listed = re.split("[,，]", given) if isinstance(given, str) else given
+    return () if listed is None else tuple(filter(None, (str(item).strip() for item in listed)))
+
+
+def split_keywords(keywords: dict[str, Any]) -> tuple[Task, InputOptions]:
+    """Sort a public function's keywords. None stands for the default."""
+    reading = {field.name for field in fields(InputOptions)}
+    given = {name: value for name, value in keywords.items() if value is not None}
+    options = InputOptions(**{name: given.pop(name) for name in reading & given.keys()})
+    return Task(**given), options
+
+
+def find_target(sheet: Sheet, task: Task, others: Iterable[str]) -> str:
+    """The column of observed grades: the one named, or else the one whose header says so."""
+    if task.target is not None:
+        return sheet.column(str(task.target))
+    base = task.base
+    words = f"{GRADE_HEADERS}|{base.grade_headers}|{base.name}|{base.label}|{_(base.label)}"
+    pattern = re.compile(f"(?:{'|'.join(filter(None, map(key, words.split('|'))))}){{1,3}}")
+    found = [
+        header
+        for header in sheet.frame.columns.difference(list(others), sort=False)
+        if pattern.fullmatch(key(re.sub(r"\(.*\)", "", fold(header[:100]))))
+    ]
+    if len(found) == 1:
+        return found[0]
+    raise InputError(
+        _(
+            "{file}: which column holds the observed grades? Name one of these with --target: "
+            "{headers}.",
+            file=sheet.name,
+            headers=listing(found or sheet.frame, most=30),
+        )
+    )
+
+
+def scales(task: Task) -> tuple[tuple[Grade, ...], tuple[Grade, ...]]:
+    """The grades as the table spells them, and the same grades as the model will name them."""
+    own = task.base.grades
+    typed = tuple(Grade(str(code)) for code in task.grades)
+    places = [find_grade(grade.code, own) for grade in typed if not grade.code.isdigit()]
+    if len(places) == len(typed) and -1 not in places and places == sorted(set(places)):
+        return own, own
+    return typed, own if len(own) == len(typed) else typed
+
+
+def find_grade(text: object, grades: Sequence[Grade]) -> int:
+    """The place of the grade that `text` names, or -1."""
+    cell = Sheet("", pd.DataFrame({"": [str(text)]}), np.zeros(1, dtype=int))
+    try:
+        return int(read_grades(cell, "", grades)[0])
+    except InputError:
+        return -1
+
+
+def first_dangerous(task: Task) -> int:
+    typed, named = scales(task)
+    if task.dangerous_from is None:
+        return len(named) // 2
+    place = find_grade(task.dangerous_from, typed)
+    place = find_grade(task.dangerous_from, named) if place < 0 else place
+    if place < 1:
+        choices = listing(grade.code for grade in typed[1:])
+        raise InputError(_("--dangerous-from must be one of: {choices}.", choices=choices))
+    return place
+
+
+def read_groups(log: Log, column: str) -> Ints:
+    """Number the groups. Spellings that differ in case, spacing or punctuation are one."""
+    cell_of, cells = pd.factorize(log.sheet.frame[column].astype("str").fillna(""))
+    names = ["" if is_blank(fold(cell)) else _group_name(cell) for cell in cells]
+    group_of = codes(np.array(names, dtype=object))
+    merged = [at for at in clusters(group_of) if names[at[0]]]
+    if merged:
+        spellings = listing(" = ".join(f"“{cell}”" for cell in cells[at]) for at in merged)
+        text = _(
+            "In “{column}”, these spellings are taken for one group: {spellings}.",
+            column=column,
+            spellings=spellings,
+        )
+        rows = np.flatnonzero(np.isin(cell_of, np.concatenate(merged)))
+        log.add("spelling", text, rows, column)
+    if len(blank := np.flatnonzero(np.array([not name for name in names])[cell_of])):
+        text = _(
+            "“{column}” is blank in {rows}. They are kept together as one group.",
+            column=column,
+            rows=log.rows(blank),
+        )
+        log.add("groups", text, blank, column)
+    return group_of[cell_of]
+
+
+def read_times(sheet: Sheet, column: str, positions: Ints) -> np.ndarray:
+    """Numbers, or dates with the year first. Any other order of day and month is a guess."""
+    cells = sheet.frame[column].iloc[positions]
+    times = parse_numbers(cells, sheet.decimal).low
+    if np.isnan(times).mean() > 0.5:
+        texts = cells.astype("str").str.normalize("NFKC").str.strip()
+        texts = texts.str.replace(r"^(\d{4})[/.年](\d\d?)[/.月](\d\d?)日?", r"\1-\2-\3", regex=True)
+        times = (
+            pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
+            .dt.tz_localize(None)
+            .to_numpy()
+        )
+    if (unread := pd.isna(times)).any():
+        cause = _("It must be a number, or a date with the year first, as in 2024-03-01.")
+        raise sheet.error(positions[unread.argmax()], column, cause)
+    return times
+
+
+def _group_name(cell: str) -> str:
+    """Its letters and its numbers, so that panel 1-12 is still not panel 11-2."""
+    parts = re.split(r"(\d+)", category(cell))
+    return " ".join(filter(None, map(key, parts))) or fold(cell)
