@@ -1,6 +1,9 @@
 """Mining seismicity: will the next shift have a tremor of 10⁴ J or more?"""
 
-from minehazard.hazards.base import Grade, Hazard
+from dataclasses import replace
+from operator import itemgetter
+
+from minehazard.hazards.base import Criterion, Grade, Hazard
 from minehazard.hazards.indicator import Indicator, Level, scale
 from minehazard.i18n import N_
 
@@ -53,6 +56,35 @@ INDICATORS = (
     _amount("maxenergy", N_("largest energy"), "J", "maximum energy|单次最大能量"),
 )
 
+
+def _rule(
+    name: str, label: str, symbol: str, indicator: str, limit: float, basis: str
+) -> Criterion:
+    return Criterion(name, label, symbol, (indicator,), itemgetter(indicator), (limit,), basis)
+
+
+_RATED = N_("The mine's own rating, with b or worse taken as hazardous (our reading)")
+LAST_SHIFT = _rule(
+    "last_shift",
+    N_("same as last shift"),
+    "Emax",
+    "maxenergy",
+    HAZARDOUS_ENERGY,
+    N_("Persistence: a hazardous shift is taken to be followed by another"),
+)
+CRITERIA = (
+    LAST_SHIFT,
+    _rule("seismic_rating", N_("the mine's seismic rating"), "1-4", "seismic", 2, _RATED),
+    _rule(
+        "seismoacoustic_rating",
+        N_("the mine's seismoacoustic rating"),
+        "1-4",
+        "seismoacoustic",
+        2,
+        _RATED,
+    ),
+)
+
 HAZARD = Hazard(
     "seismic",
     N_("mining seismicity"),
@@ -66,5 +98,31 @@ HAZARD = Hazard(
     scope=N_("A shift is hazardous if it has a tremor of 10⁴ J or more."),
     paper=N_("Li Sheng, Guo Minzhi and Kang Wenqian, on random forests for mining seismicity"),
     grade_headers="hazard|危险",
+    criteria=CRITERIA,
     sources=(N_("Columns: Sikora and Wróbel 2010, UCI seismic-bumps, doi 10.24432/C5W902"),),
 )
+
+_EVENT_ENERGY = (
+    "e|energy|event energy|tremor energy|seismic energy|radiated energy|"
+    "能量|微震能量|矿震能量|震动能量|事件能量|释放能量|辐射能量|震源能量"
+)
+EVENTS = replace(
+    HAZARD,
+    indicators=(
+        _amount("energy", N_("energy"), "J", _EVENT_ENERGY),
+        Indicator(
+            "log_energy",
+            N_("log10 of energy in J"),
+            possible=(-6, 14),
+            headers="|".join(
+                form.format(log=log, energy=energy) + unit
+                for form in ("{log} {energy}", "{energy} {log}")
+                for log in ("log", "log10", "lg", "对数")
+                for energy in _EVENT_ENERGY.split("|")
+                for unit in ("", " j")
+            ),
+        ),
+    ),
+    criteria=(),
+)
+"""The columns of a catalogue, which has one row an event."""
