@@ -8,21 +8,21 @@ from minehazard.reporting import assess_charts as charts
 from minehazard.reporting import assess_tables as tables
 from minehazard.reporting.card import trust, verdict
 from minehazard.reporting.closing import closing
-from minehazard.reporting.document import Block, Bullets, Document, Facts, Paragraph, Section
+from minehazard.reporting.document import Block, Bullets, Document, Grid, Paragraph, Section
 from minehazard.reporting.formats import number
 from minehazard.reporting.layout import shorten
 from minehazard.workflows.summary import WORST, Summary
 
-LISTED = 20  # rows, in the terminal and in the body of the report
+LISTED = 20  # A table up to this long is shown whole; of a longer one, half as many.
 EXPLAINED = 5  # rows whose reasons the terminal gives
-NOTES = 12
+NOTES = 6  # of each status
 WHOLE = 500  # A table up to this long stands in the appendix in full.
 
 
 def describe(summary: Summary) -> Document:
     """What the terminal, the report and the page say of an assessment."""
     rows = tables.named_rows(summary)
-    listed = rows if summary.total <= LISTED else tables.worst_first(rows)[:LISTED]
+    listed = rows if summary.total <= LISTED else tables.worst_first(rows)[: LISTED // 2]
     sections = [
         Section(_("Conclusion"), _conclusion(summary, rows)),
         Section(_("Grades"), _grades(summary, rows, listed)),
@@ -36,17 +36,18 @@ def describe(summary: Summary) -> Document:
         _record(summary),
     ]
     title = _("{hazard} assessment", hazard=summary.hazard.title)
-    return Document(title, sections, _("{a}: {b}", a=summary.source, b=_method(summary)))
+    subtitle = _("{method}, applied to {file}", method=_method(summary), file=summary.source)
+    return Document(title, sections, subtitle)
 
 
 def _method(summary: Summary) -> str:
     if summary.is_built_in:
-        return _("built-in model")
+        return _("Built-in model")
     if summary.model:
         model = summary.model
-        return _("{method} model from {file}", method=model.method, file=model.card.source)
+        return _("Model ({method}) trained on {file}", method=model.method, file=model.card.source)
     assert summary.hazard.formula
-    return _(summary.hazard.formula.label)
+    return capital(_(summary.hazard.formula.label))
 
 
 def _doubt(summary: Summary) -> list[Block]:
@@ -77,7 +78,9 @@ def _headline(summary: Summary, rows: pd.DataFrame) -> str:
     if summary.total == 1:
         return _("The grade to plan for is {grade}.", grade=title)
     if counts[worst] == summary.total:
-        said = [_("All {total} rows are graded {grade}.", total=f"{summary.total:,}", grade=title)]
+        said = [
+            _("All {total} rows are graded {grade}.", total=number(summary.total, 0), grade=title)
+        ]
     else:
         which = _which(tables.worst_first(rows[rows["grade"] == worst]), counts[worst], summary)
         said = [_("The worst grade is {grade}, in {rows}.", grade=title, rows=which)]
@@ -101,8 +104,8 @@ def _extent(summary: Summary, first: int) -> str:
     if amounts is not None:
         part, whole = (f"{number(a.sum(), 0)} {unit}" for a in (amounts[first:-1], amounts))
     elif np.count_nonzero(summary.counts[first:-1]) > 1:
-        part = f"{summary.counts[first:-1].sum():,}"
-        whole = _("{total} rows", total=f"{summary.total:,}")
+        part = number(summary.counts[first:-1].sum(), 0)
+        whole = _("{total} rows", total=number(summary.total, 0))
     else:
         return ""
     grades = listing(grade.short for grade in summary.hazard.grades[first:])
@@ -117,7 +120,7 @@ def _extent(summary: Summary, first: int) -> str:
 def _which(rows: pd.DataFrame, count: int, summary: Summary) -> str:
     """The number of some rows, and the first of their names."""
     names = [*rows["name"][:4], *(["…"] if count > min(len(rows), 4) else [])]
-    amount = _("{count} of {total} rows", count=f"{count:,}", total=f"{summary.total:,}")
+    amount = _("{count} of {total} rows", count=number(count, 0), total=number(summary.total, 0))
     return _("{amount} ({names})", amount=amount, names=listing(names)) if len(rows) else amount
 
 
@@ -127,15 +130,16 @@ def _grades(summary: Summary, rows: pd.DataFrame, listed: pd.DataFrame) -> list[
         caption = _worst_caption(len(listed), summary)
     blocks: list[Block] = [tables.results(summary, listed, caption)]
     noted = rows.index.isin(listed.index) | (rows["status"] != "ok")
-    if notes := tables.notes(rows[noted]):
-        blocks.append(Bullets(notes[:NOTES]))
-    if len(notes) > NOTES:
+    notes, most = tables.notes(rows[noted]), LISTED if len(listed) == summary.total else NOTES
+    if shown := [note for kind in notes for note in kind[:most]]:
+        blocks.append(Bullets(shown))
+    if len(shown) < sum(map(len, notes)):
         blocks.append(Paragraph(_("The table of results has every row's notes."), "small"))
     return [*blocks, *charts.overview(summary, rows)]
 
 
 def _worst_caption(count: int, summary: Summary) -> str:
-    return _("The {count} worst of {total} rows.", count=count, total=f"{summary.total:,}")
+    return _("The {count} worst of {total} rows.", count=count, total=number(summary.total, 0))
 
 
 def _reasons(summary: Summary, listed: pd.DataFrame) -> list[Section]:
@@ -145,8 +149,7 @@ def _reasons(summary: Summary, listed: pd.DataFrame) -> list[Section]:
     brief = []
     full: list[Block] = []
     if summary.plan.reasons:
-        caption = _("What drives each grade, the worst first.")
-        full.append(tables.reasons(summary, graded, caption))
+        full.append(tables.reasons(summary, graded))
         for row in graded[graded["grade"] > 0][:EXPLAINED].itertuples():
             brief.append(_("{a}: {b}", a=row.name, b=sentences([row.drivers, row.to_lower])))
     if summary.model:
@@ -191,7 +194,12 @@ def _trust(summary: Summary) -> list[Section]:
 def _assumptions(summary: Summary) -> list[Block]:
     items = [each for each in summary.assumptions if each not in _caveats(summary)]
     if summary.model:
-        items.append(_("The range is meant to hold the true grade 9 times in 10."))
+        items.append(
+            _(
+                "The likely grade is the most probable one. The range is meant to hold the true "
+                "grade 9 times in 10."
+            )
+        )
     return [Bullets(items)] if items else []
 
 
@@ -201,7 +209,7 @@ def _columns(summary: Summary) -> list[Block]:
     for name, match in summary.plan.places.matches.items():
         if name not in read:
             taken.append((match.header, _("Position: {what}", what=match.indicator.words)))
-    blocks: list[Block] = [Facts(taken)]
+    blocks: list[Block] = [Grid([_("Column in the file"), _("Taken as")], taken)]
     if unused := [shorten(header, 40) for header in summary.unused]:
         blocks.append(Paragraph(_("Not used: {headers}.", headers=listing(unused)), "small"))
     return blocks
@@ -213,12 +221,16 @@ def _appendix(summary: Summary, rows: pd.DataFrame) -> list[Block]:
     caption = _("Every row, in the order of the file.")
     if summary.total > WHOLE:
         rows, caption = tables.worst_first(rows)[:WORST], _worst_caption(WORST, summary)
-    notes = tables.notes(rows)
-    return [tables.results(summary, rows, caption), *([Bullets(notes)] if notes else [])]
+    blocks: list[Block] = [tables.results(summary, rows, caption)]
+    if notes := [note for kind in tables.notes(rows) for note in kind]:
+        blocks.append(Bullets(notes))
+    if summary.plan.reasons and summary.total <= WHOLE and (raised := rows["grade"] > 0).any():
+        blocks.append(tables.reasons(summary, tables.worst_first(rows[raised])))
+    return blocks
 
 
 def _record(summary: Summary) -> Section:
-    hazard, facts = summary.hazard, [(_("Method"), capital(_method(summary)))]
+    hazard, facts = summary.hazard, [(_("Method"), _method(summary))]
     sources = [_(source) for source in hazard.sources]
     if summary.model:
         facts.append((_("Fingerprint of its cases"), summary.model.card.fingerprint))

@@ -14,7 +14,7 @@ from minehazard.reporting.plan_map import Floor, plan_map
 from minehazard.reporting.site_charts import Index, Sites, grade_ranges, profile, two_criteria
 from minehazard.workflows.summary import Summary
 
-MOST_LINES = 30
+MOST_LINES = 30  # Of a longer table, half as many.
 
 
 def overview(summary: Summary, rows: pd.DataFrame) -> list[Chart]:
@@ -22,8 +22,9 @@ def overview(summary: Summary, rows: pd.DataFrame) -> list[Chart]:
     charts = [*_profile(summary, rows), *_map(summary, rows)]
     if len(rows) <= MOST_LINES:
         return [*charts, grade_ranges(_sites(summary, rows), _("Each row's grade and range."))]
-    caption = _("The grade and range of the {count} worst rows.", count=MOST_LINES)
-    return [*charts, grade_ranges(_sites(summary, worst_first(rows)[:MOST_LINES]), caption)]
+    worst = worst_first(rows)[: MOST_LINES // 2]
+    caption = _("The grade and range of the {count} worst rows.", count=len(worst))
+    return [*charts, grade_ranges(_sites(summary, worst), caption)]
 
 
 def stress_and_proneness(summary: Summary, rows: pd.DataFrame) -> list[Chart]:

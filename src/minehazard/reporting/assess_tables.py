@@ -76,19 +76,22 @@ def key_criteria(summary: Summary) -> list[Criterion]:
     return [criterion for criterion in criteria if criterion.leading] or criteria[:1]
 
 
-def notes(rows: pd.DataFrame) -> list[str]:
-    """Each note once, after the rows that carry it: those not graded first, then cautions."""
-    urgency = rows["status"].map(list(STATUSES).index)
-    noted = rows.loc[urgency.sort_values(ascending=False, kind="stable").index]
-    groups: dict[str, list[str]] = {}
-    for name, text in zip(noted["name"], noted["notes"].fillna(""), strict=True):
-        groups.setdefault(text, []).append(name)
-    return [
-        _("{a}: {b}", a=listing(names, most=5), b=text) for text, names in groups.items() if text
-    ]
+def notes(rows: pd.DataFrame) -> list[list[str]]:
+    """Each note once, after the rows that carry it: a list a status, the gravest first."""
+    carriers: dict[str, dict[str, list[str]]] = {status: {} for status in reversed(STATUSES)}
+    for status, name, text in zip(
+        rows["status"], rows["name"], rows["notes"].fillna(""), strict=True
+    ):
+        carriers[status].setdefault(text, []).append(name)
+
+    def line(text: str, names: list[str]) -> str:
+        names_itself = len(names) == 1 and text.startswith(names[0]) and " " in names[0]
+        return text if names_itself else _("{a}: {b}", a=listing(names, most=5), b=text)
+
+    return [[line(*note) for note in kind.items() if note[0]] for kind in carriers.values()]
 
 
-def reasons(summary: Summary, rows: pd.DataFrame, caption: str) -> Grid:
+def reasons(summary: Summary, rows: pd.DataFrame) -> Grid:
     titles = headings(summary.hazard)
     columns = [_names(summary, rows), _assessed(summary.hazard, rows)]
     for name in ("drivers", "to_lower"):
@@ -96,7 +99,7 @@ def reasons(summary: Summary, rows: pd.DataFrame, caption: str) -> Grid:
             columns.append((titles[name], texts.tolist()))
     for figure in summary.plan.figures:
         columns.append((titles[figure.name], [number(value, 1) for value in rows[figure.name]]))
-    return _grid(columns, caption)
+    return _grid(columns, _("What drives each grade, the worst first."))
 
 
 def chances(summary: Summary, rows: pd.DataFrame) -> Grid:
@@ -221,7 +224,10 @@ def _judged(hazard: Hazard, criterion: Criterion, rows: pd.DataFrame) -> list[Ce
             cells.append(BLANK)
             continue
         shown = "∞" if math.isnan(value) else clear_of(value, criterion.limits)
-        cell = graded(hazard.codes.index(code), list(short.values()))
+        grade = hazard.codes.index(code)
+        if value in criterion.limits[grade : grade + 1]:  # The cell was a limit, such as "<2".
+            shown = ("<" if criterion.danger > 0 else ">") + shown
+        cell = graded(grade, list(short.values()))
         cells.append(replace(cell, text=f"{cell} ({shown})"))
     return cells
 

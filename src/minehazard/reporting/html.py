@@ -14,6 +14,7 @@ from minehazard.reporting.document import Chart, Document
 from minehazard.reporting.layout import (
     PAGE_COLUMNS,
     PAGE_GAP,
+    UNBROKEN_ROWS,
     fit,
     numbered,
     numeric_columns,
@@ -85,6 +86,7 @@ def _templates() -> Environment:
         chart_address=chart_address,
         fit=lambda grid: fit(grid, PAGE_COLUMNS, PAGE_GAP),
         gap=PAGE_GAP,
+        unbroken_rows=UNBROKEN_ROWS,
         fonts=fonts,
         grade_colours=grade_colours,
         kind=lambda block: type(block).__name__,

@@ -15,10 +15,12 @@ _UNPRINTABLE = re.compile(
 )
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c]")
 _NUMBER = re.compile(r"[-+−<>≤≥]?[\d.,]*\d(e[-+]?\d+)?%?(\s?[(（].*[)）])?|[–∞]?")
-_UNBREAKABLE = re.compile("[^\\s\u2e80-\uffef]+|\\S")  # Chinese may break anywhere.
+# Chinese may break anywhere, except on the inner side of its punctuation.
+_UNBREAKABLE = re.compile("[（“]*(?:[^\\s“\u2e80-\uffef]+|\\S)[，。、：；？！）”]* *")
 PAGE_COLUMNS = 108  # Characters of a table's type that fit across A4.
+UNBROKEN_ROWS = 7  # A table up to this long stays on one page.
 PAGE_GAP = 3  # Those that each column loses to its margins and to wide letters.
-_SHORT = 14  # A cell up to this wide stays on one line.
+_SHORT = 14  # A cell up to this wide stays on one line, and so does a row's name up to _PROSE.
 _PROSE = 24  # A column of sentences is unreadable when narrower.
 
 
@@ -36,6 +38,22 @@ def shorten(text: str, most: int) -> str:
     while cell_len(short := f"{text[:keep]}…{text[len(text) - keep :]}") > most:
         keep -= 1
     return short
+
+
+def wrap(text: str, width: int) -> str:
+    """`text` in lines of `width`. Rich breaks only at spaces, which leaves Chinese ragged.
+
+    >>> wrap("共 9 行，其中 3 行危险。", 12).splitlines()
+    ['共 9 行，其', '中 3 行危', '险。']
+    """
+    lines = []
+    for paragraph in text.split("\n"):
+        lines.append("")
+        for word in _UNBREAKABLE.findall(paragraph):
+            if lines[-1] and cell_len(lines[-1] + word.rstrip()) > width:
+                lines.append("")
+            lines[-1] += word
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def numeric_columns(grid: Grid) -> list[bool]:
@@ -58,10 +76,10 @@ def _extents(grid: Grid) -> list[tuple[int, int]]:
         body = max((cell_len(line) for cell in cells for line in cell.split("\n")), default=0)
         words = _UNBREAKABLE.findall(" ".join([heading, *cells]))
         least = max(
-            *map(cell_len, words),
+            *(cell_len(word.rstrip()) for word in words),
             min(cell_len(heading), 4),
             cell_len(heading) // 3,
-            body if body <= _SHORT else max(_SHORT, body // 3),
+            body if body <= (_SHORT if column else _PROSE) else max(_SHORT, body // 3),
             1,
         )
         extents.append((min(least, _PROSE), max(body, cell_len(heading), 1)))

@@ -22,12 +22,11 @@ from minehazard.reporting.palette import GREY, INK, MARKERS, grade_fills
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-    from matplotlib.transforms import Bbox
 
 MOST_MARKS = 2000
 _MOST_NAMES = 30
 _CELLS = 40  # a side, where rows are too many to mark each
-_STEPS = 1200  # along a profile
+_STEPS = 240  # along a profile, where rows are too many to show each
 _RANGE = "#c9d0d8"
 
 
@@ -101,7 +100,7 @@ def profile(
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         along, across = (axes.yaxis, axes.xaxis) if downward else (axes.xaxis, axes.yaxis)
-        points = (start == end) & (len(start) <= _STEPS // 10)
+        points = (start == end) & (len(start) <= _STEPS // 2)
         if not points.all():
             rows = np.flatnonzero(~points)
             _stretches(axes, sites.take(rows), start[rows], end[rows], downward)
@@ -129,7 +128,7 @@ def profile(
 def _stretches(axes: Axes, sites: Sites, start: Floats, end: Floats, downward: bool) -> None:
     edges = np.unique(np.concatenate([start, end]))
     if (start == end).any() or len(edges) > _STEPS:
-        steps = min(len(edges) // 4, _STEPS) + 1 if (start == end).all() else _STEPS
+        steps = min(len(edges) // 2, _STEPS) + 1 if (start == end).all() else _STEPS
         edges = np.linspace(edges[0], max(edges[-1], edges[0] + 1), steps + 1)
     last, ungraded = len(sites.grades) - 1, sites.assessed == UNGRADED
 
@@ -147,8 +146,9 @@ def _stretches(axes: Axes, sites: Sites, start: Floats, end: Floats, downward: b
     band(assessed >= 0, low - 0.3, worst(sites.high) + 0.3, fc=_RANGE, label=_("Range"))
     blank = worst(np.where(ungraded, 0, UNGRADED)) == 0
     band(blank, -0.5, last + 0.5, fc="none", ec=GREY, hatch="///", label=_("Not graded"))
+    outline = 0.5 if np.count_nonzero(np.diff(assessed)) < 40 else 0.15
     for grade, fill in enumerate(grade_fills(last + 1)):
-        band(assessed == grade, grade - 0.3, grade + 0.3, fc=fill, ec=INK, lw=0.5)
+        band(assessed == grade, grade - 0.3, grade + 0.3, fc=fill, ec=INK, lw=outline)
     axes.fill([], [], fc="white", ec=INK, lw=0.5, label=_("Assessed grade"))
 
 
@@ -229,14 +229,17 @@ def mark_sites(axes: Axes, sites: Sites, x: Floats, y: Floats) -> None:
 
 
 def _name_marks(axes: Axes, sites: Sites, x: Floats, y: Floats, rows: Ints) -> None:
-    """Name each mark in turn, on the first side where the name covers no earlier one."""
+    """Name each mark in turn, on the first side where the name covers nothing."""
+    from matplotlib.transforms import Bbox
+
     if figure := axes.get_figure(root=True):
         figure.draw_without_rendering()  # This settles the layout.
-    taken: list[Bbox] = []
+    centres = axes.transData.transform(np.column_stack([x[rows], y[rows]]))
+    taken = [Bbox([centre - 3, centre + 3]) for centre in centres]
     for row in rows:
         for right, above in [(1, 1), (1, -1), (-1, 1), (-1, -1)]:
             name = axes.annotate(
-                shorten(sites.names[row], 14),
+                shorten(sites.names[row], 18),
                 (x[row], y[row]),
                 (4 * right, 3 * above),
                 textcoords="offset points",

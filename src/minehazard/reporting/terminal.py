@@ -18,10 +18,10 @@ from minehazard.reporting.document import (
     Grid,
     Paragraph,
 )
-from minehazard.reporting.layout import fit, numeric_columns, printable
+from minehazard.reporting.layout import fit, numeric_columns, printable, wrap
 from minehazard.tables.colours import grade_colours
 
-_TONES = {"plain": "", "lead": "bold", "warning": "bold", "small": "dim"}
+_TONES = {"plain": "", "lead": "bold", "small": "dim"}
 
 
 def show(document: Document, console: Console | None = None) -> None:
@@ -47,44 +47,46 @@ def show(document: Document, console: Console | None = None) -> None:
 def _parts(block: Block, width: int) -> Iterator[RenderableType]:
     match block:
         case Paragraph(text, "warning"):
-            yield _hanging([(Text("!", "bold red"), _text(text, "bold"))], gap=1)
+            yield _hanging([(Text("!", "bold red"), text)], width, gap=1, style="bold")
         case Paragraph(text, tone):
-            yield _text(text, _TONES[tone])
+            yield _text(text, _TONES[tone], width)
         case Bullets(items):
-            yield _hanging([(Text("-"), _text(item)) for item in items], gap=1)
+            yield _hanging([(Text("-"), item) for item in items], width, gap=1)
         case Facts(pairs):
-            yield _hanging([(_text(label, "dim"), _text(value)) for label, value in pairs], gap=2)
+            yield _hanging([(_text(label, "dim"), value) for label, value in pairs], width, gap=2)
         case Grid(caption=caption):
             if caption:
-                yield _text(caption, "italic")
+                yield _text(caption, "italic", width)
             for place, (piece, widths) in enumerate(fit(block, width + 2, gap=2)):
                 if place:
                     yield Text()
                 yield _table(piece, widths)
 
 
-def _hanging(pairs: list[tuple[Text, Text]], gap: int) -> Table:
-    label = min(max((left.cell_len for left, _right in pairs), default=1), 28)
+def _hanging(pairs: list[tuple[Text, str]], width: int, gap: int, style: str = "") -> Table:
+    label = min(max((left.cell_len for left, _right in pairs), default=1), width // 2)
     columns = Column(min_width=label, max_width=label, overflow="fold"), Column(overflow="fold")
     table = Table.grid(*columns, padding=(0, gap, 0, 0))
-    for pair in pairs:
-        table.add_row(*pair)
+    for left, right in pairs:
+        table.add_row(left, _text(right, style, width - label - gap))
     return table
 
 
 def _table(grid: Grid, widths: list[int]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for heading, width, numeric in zip(grid.header, widths, numeric_columns(grid), strict=True):
+        title = _text(heading, width=width)
         table.add_column(
-            _text(heading), width=width, justify="right" if numeric else "left", overflow="fold"
+            title, width=width, justify="right" if numeric else "left", overflow="fold"
         )
     for row in grid.rows:
-        table.add_row(*map(_text, row))
+        table.add_row(*(_text(cell, width=width) for cell, width in zip(row, widths, strict=True)))
     return table
 
 
-def _text(cell: Cell, style: str = "") -> Text:
+def _text(cell: Cell, style: str = "", width: int | None = None) -> Text:
     if isinstance(cell, Graded):
         fill, ink = grade_colours(cell.severity)
         style = f"{ink} on {fill}"
-    return Text.assemble((printable(cell), style))
+    text = printable(cell)
+    return Text.assemble((wrap(text, width) if width and not text.isascii() else text, style))

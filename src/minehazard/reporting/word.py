@@ -28,6 +28,7 @@ from minehazard.reporting.fonts import font_for
 from minehazard.reporting.layout import (
     PAGE_COLUMNS,
     PAGE_GAP,
+    UNBROKEN_ROWS,
     fit,
     numbered,
     numeric_columns,
@@ -46,7 +47,6 @@ from minehazard.tables.colours import grade_colours
 
 _TONES = {"plain": "Normal", "lead": "Lead", "warning": "Warning", "small": "Small"}
 _ALWAYS_HAVE_CHINESE = ("win32", "darwin")  # There a whole system face is better for editing.
-_UNBROKEN_ROWS = 10  # A table up to this long stays on one page.
 
 
 def word_bytes(document: Document) -> bytes:
@@ -120,7 +120,7 @@ def _add_table(
     for place, values in enumerate(rows, start=1):
         row = table.add_row()
         row._tr.get_or_add_trPr().append(element("<w:cantSplit />"))
-        joined = place < len(rows) and (len(rows) <= _UNBROKEN_ROWS or place <= 2)
+        joined = place < len(rows) and (len(rows) <= UNBROKEN_ROWS or place <= 2)
         for cell, value, right in zip(row.cells, values, numeric, strict=True):
             line = cell.paragraphs[0]
             line._p.style = style
