@@ -8,7 +8,7 @@ from minehazard.hazards.base import Hazard
 from minehazard.i18n import _, listing, sentences
 from minehazard.models.card import Baseline, Card
 from minehazard.reporting import charts
-from minehazard.reporting.document import Block, Facts, Grid, Paragraph, Section
+from minehazard.reporting.document import Block, Cell, Facts, Grid, Paragraph, Section
 from minehazard.reporting.formats import graded, interval, number, percent
 from minehazard.reporting.scores import (
     HEADLINE,
@@ -150,7 +150,7 @@ def _confusion(card: Card, hazard: Hazard) -> Block:
 def _by_grade(card: Card, hazard: Hazard) -> Grid:
     titles = [grade.title for grade in hazard.grades]
     decimals = int(card.protocol.repeats > 1)
-    rows = [
+    rows: list[list[Cell]] = [
         [
             graded(place, titles),
             number(sum(counts), 0),

@@ -3,7 +3,7 @@
 from minehazard.i18n import _
 from minehazard.reporting import charts
 from minehazard.reporting.closing import closing
-from minehazard.reporting.document import Block, Bullets, Document, Grid, Paragraph, Section
+from minehazard.reporting.document import Block, Bullets, Cell, Document, Grid, Paragraph, Section
 from minehazard.reporting.formats import graded, number
 from minehazard.workflows.cases import Cases
 from minehazard.workflows.check import Check
@@ -48,7 +48,9 @@ def _columns(cases: Cases) -> Grid:
 
 def _grades(cases: Cases) -> list[Block]:
     titles = [grade.title for grade in cases.hazard.grades]
-    rows = [[graded(place, titles), number(count, 0)] for place, count in enumerate(cases.counts)]
+    rows: list[list[Cell]] = [
+        [graded(place, titles), number(count, 0)] for place, count in enumerate(cases.counts)
+    ]
     caption = _("Grades, from “{column}”", column=cases.roles["target"])
     blocks: list[Block] = [Grid([_("Grade"), _("Cases")], rows, caption)]
     if amounts := {

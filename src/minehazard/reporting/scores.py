@@ -25,7 +25,15 @@ LABELS = {
     "nmse": N_("Normalised mean squared error (NMSE)"),
 }
 HEADLINE = ("weighted_error", "miss_rate", "false_alarm_rate", "accuracy")
-_DECIMALS = {"weighted_error": 2, "width": 1, "kappa": 2, "quadratic_kappa": 2, "auc": 2, "rps": 3, "nmse": 2}  # fmt: skip
+_DECIMALS = {
+    "weighted_error": 2,
+    "width": 1,
+    "kappa": 2,
+    "quadratic_kappa": 2,
+    "auc": 2,
+    "rps": 3,
+    "nmse": 2,
+}
 
 
 def score(name: str, estimate: Estimate) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone
@@ -11,7 +12,7 @@ from minehazard.arrays import Floats, Ints
 from minehazard.predictors.base import Predictor
 from minehazard.predictors.padded import Padded
 
-Recipe = BaseEstimator | Callable[[Ints], BaseEstimator]
+Recipe: TypeAlias = BaseEstimator | Callable[[Ints], BaseEstimator]
 """An estimator, or a function that makes one for the grades of the rows it will learn from."""
 
 

@@ -99,7 +99,7 @@ class Scorer:
 
     def mean(self, values: Floats) -> Estimate:
         """The mean of any value measured on each case. NaN leaves a case out."""
-        return self._mean(values, np.isfinite(np.atleast_2d(values)).all(axis=0)).symmetric()
+        return self._mean(values, _known(values)).symmetric()
 
     def confusion(self, given: Grading | ArrayLike) -> Floats:
         """Cases by true grade (rows) and assessed grade (columns), as a mean over repeats."""
@@ -150,7 +150,7 @@ class Scorer:
         """The AUC of any number that should be larger for dangerous cases."""
         values = np.asarray(ranking, dtype=float)
         with np.errstate(divide="ignore", invalid="ignore"):
-            return self._auc(values, np.isfinite(np.atleast_2d(values)).all(axis=0)).estimate()
+            return self._auc(values, _known(values)).estimate()
 
     def _auc(self, ranking: Floats | Ints, rows: Mask) -> _Score:
         """Mann and Whitney's count. A group takes with it every pair that it has a case in."""
@@ -203,6 +203,10 @@ def _leave_out(sums: Floats) -> Floats:
     return np.concatenate([total, total - sums])
 
 
+def _known(values: Floats) -> Mask:
+    return np.isfinite(np.atleast_2d(values).sum(axis=0))
+
+
 def _assessed(given: Grading | ArrayLike) -> Ints:
     grades = given.assessed if isinstance(given, Grading) else given
     return np.atleast_2d(np.asarray(grades, dtype=np.intp))
@@ -210,4 +214,4 @@ def _assessed(given: Grading | ArrayLike) -> Ints:
 
 def graded(given: Grading | ArrayLike) -> Mask:
     """Which cases have a grade in every repeat."""
-    return (_assessed(given) >= 0).all(axis=0)
+    return _assessed(given).min(axis=0) >= 0

@@ -1,6 +1,6 @@
 """A user's table as graded cases. Whatever is left out or read another way is said."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -18,6 +18,7 @@ from minehazard.tables.binding import Binding, bind, find_candidates
 from minehazard.tables.levels import read_grades
 from minehazard.tables.reader import fingerprint, read_sheet
 from minehazard.tables.sheet import InputOptions, Sheet, Source
+from minehazard.tables.spelling import fold, key
 from minehazard.validation.audit import gives_away
 from minehazard.validation.decision import limit_costs
 from minehazard.validation.splitters import codes, near_duplicates
@@ -93,7 +94,7 @@ class Cases:
 def read_cases(source: Source, **keywords: Any) -> Cases:
     """Read graded cases. The keywords are the fields of `Task` and of `InputOptions`.
 
-    With a hazard, its indicators are the predictors; otherwise every column that measures something.
+    With a hazard, its indicators are the predictors. Otherwise any column that measures is.
     """
     task, options = tasks.split_keywords(keywords)
     given = {role: getattr(task, role) for role in ("target", "group", "time", "baseline")}
@@ -149,9 +150,15 @@ def read_cases(source: Source, **keywords: Any) -> Cases:
     )
 
 
-def _headers(sheet: Sheet, hazard: Hazard, names: Collection[str]) -> set[str]:
-    """The columns, or failing that the indicators, that the user means."""
-    return {name if name in hazard.by_name else sheet.column(name) for name in names}
+def _headers(sheet: Sheet, hazard: Hazard, names: Sequence[str]) -> set[str]:
+    """The indicators or columns that the user means. A header's own commas split it, so rejoin."""
+    headers, found, start = {key(header) for header in sheet.frame if "," in fold(header)}, set(), 0
+    while start < len(names):
+        ends = range(min(start + 6, len(names)), start + 1, -1)
+        end = next((end for end in ends if key("".join(names[start:end])) in headers), start + 1)
+        name, start = ",".join(names[start:end]), end
+        found.add(name if name in hazard.by_name else sheet.column(name))
+    return found
 
 
 def _bind(
@@ -169,7 +176,7 @@ def _bind(
     known = Binding(base, {}, {})
     if base.name:
         known = bind(rest, base, replace(options, columns={**options.columns, **dropped}))
-        dropped |= dict.fromkeys(n for n, found in _named(sheet, base).items() if found & ignored)
+        dropped |= {name: "" for name, found in _named(sheet, base).items() if found & ignored}
         options = InputOptions()
     taken = {match.header for match in known.matches.values()} | set(roles.values()) - kept
     spare = [header for header in rest.frame if header not in taken]

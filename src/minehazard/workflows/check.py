@@ -89,7 +89,8 @@ def _mixed_units(log: Log, cases: Cases) -> None:
         values = match.read(cases.sheet.frame[match.header], cases.sheet.decimal).low
         if len(odd := np.flatnonzero(other_unit(values))):
             text = _(
-                "“{column}” may mix units: it is about {odd} in {rows}, and about {usual} elsewhere.",
+                "“{column}” may mix units: it is about {odd} in {rows}, "
+                "and about {usual} elsewhere.",
                 column=match.header,
                 odd=f"{np.median(values[odd]):g}",
                 rows=log.rows(odd),
@@ -151,7 +152,8 @@ def _other_columns(log: Log, cases: Cases) -> None:
             if len(positions := np.flatnonzero(odd)):
                 examples = cells.iloc[positions].astype("str").str.slice(0, 20).unique()
                 text = _(
-                    "“{column}”, which is not learned from, holds no plain number in {rows}: {cells}.",
+                    "“{column}”, which is not learned from, holds no plain number "
+                    "in {rows}: {cells}.",
                     column=header,
                     rows=log.rows(positions),
                     cells=listing(f"“{text}”" for text in examples),

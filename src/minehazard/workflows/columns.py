@@ -37,7 +37,7 @@ def holds_numbers(cells: pd.Series, decimal: str | None) -> bool:
     """Whether most of the cells that are filled in are numbers or ranges."""
     sample = _sample(cells)
     numbers = parse_numbers(sample, decimal, _indicator(str(cells.name)).unit)
-    return np.count_nonzero(~np.isnan(numbers.low)) > sum(map(len, numbers.faults.values()))
+    return int(np.count_nonzero(~np.isnan(numbers.low))) > sum(map(len, numbers.faults.values()))
 
 
 def _sample(cells: pd.Series) -> pd.Series:

@@ -13,6 +13,7 @@ from minehazard.arrays import Ints
 from minehazard.errors import InputError
 from minehazard.hazards.base import Grade, Hazard
 from minehazard.i18n import N_, _, listing
+from minehazard.tables.headers import Matcher
 from minehazard.tables.levels import category, read_grades
 from minehazard.tables.numbers import parse_numbers
 from minehazard.tables.sheet import InputOptions, Sheet
@@ -92,10 +93,12 @@ def find_target(sheet: Sheet, task: Task, others: Iterable[str]) -> str:
     base = task.base
     words = f"{GRADE_HEADERS}|{base.grade_headers}|{base.name}|{base.label}|{_(base.label)}"
     pattern = re.compile(f"(?:{'|'.join(filter(None, map(key, words.split('|'))))}){{1,3}}")
+    measured = Matcher(base.indicators).read
     found = [
         header
         for header in sheet.frame.columns.difference(list(others), sort=False)
         if pattern.fullmatch(key(re.sub(r"\(.*\)", "", fold(header[:100]))))
+        and not measured(header)
     ]
     if len(found) == 1:
         return found[0]

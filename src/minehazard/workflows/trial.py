@@ -122,7 +122,8 @@ class Trial:
         shares = np.bincount(truth, minlength=len(names)) / len(truth)
         chances = np.tile(shares, (len(truth), 1))
         commonest, cheapest = most_probable(chances), least_cost(chances, self.scorer.costs)
-        yield Rule("majority", names[commonest[0]], Grading(*[commonest] * 4, chances))
+        always = Grading(commonest, commonest, commonest, commonest, chances)
+        yield Rule("majority", names[commonest[0]], always)
         if cheapest[0] != commonest[0]:
             yield Rule("cautious", names[cheapest[0]], cheapest)
 
@@ -134,7 +135,7 @@ class Trial:
                 yield Rule("criterion", criterion.label, criterion.apply(values)[1])
         if (formula := hazard.formula) and values.keys() >= set(formula.needs):
             known = ~np.isnan([values[name] for name in formula.needs]).any(axis=0)
-            grades = np.full(len(known), UNGRADED)
+            grades = np.full(len(self.rows), UNGRADED)
             grades[known] = formula.grade({n: v[known] for n, v in values.items()}).assessed
             yield Rule("criterion", formula.label, grades)
 
