@@ -207,7 +207,10 @@ def _parse_in_bulk(text: str, names: list[str], dialect: dict[str, str]) -> pd.D
             pa.py_buffer(text.encode()),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=8 * _BLOCK),
             pyarrow.csv.ParseOptions(
-                delimiter, quote, newlines_in_values=quotes > 0, ignore_empty_lines=False
+                delimiter=delimiter,
+                quote_char=quote,
+                newlines_in_values=quotes > 0,
+                ignore_empty_lines=False,
             ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.large_string()),

@@ -129,7 +129,8 @@ def _find(
     limits.enforce(name, width * height, limits.WORKBOOK_CELLS, _("cells in a sheet"))
     grid = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     header = find_header(grid, knows)
-    return header and _Found(title, grid, header, sheet.merged_cell_ranges or ())
+    merged = sheet.merged_cell_ranges if merges else None
+    return header and _Found(title, grid, header, merged or ())
 
 
 def _sheet(found: _Found, name: str, skipped: list[str]) -> Sheet:

@@ -1,0 +1,82 @@
+"""A row with ranges gets the worst grade of a dense sweep over them."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import minehazard as mh
+
+SCORES = dict.fromkeys(
+    ["pillars", "rock_structure", "geological_structure", "layout", "groundwater"], (1, 4)
+)
+ROCK = {"sigma_theta": (5, 150), "sigma_c": (40, 250), "sigma_t": (3, 15), "wet": (1, 9)}
+SITES = {
+    "rockburst": ROCK,
+    "goaf": {"rqd": (30, 80), "height": (2, 35), "span": (10, 130), **SCORES},
+    "water-inrush": {
+        "water_level": (700, 1000),
+        "aquifer_top": (650, 735),
+        "seam_floor": (735, 800),
+        "floor_damage_depth": (5, 25),
+        "faulted": (0, 1),
+    },
+}
+
+
+def compare_with_sweep(subject, site, data, most_ranges, points):
+    ranged = data.draw(st.sets(st.sampled_from(list(site)), min_size=1, max_size=most_ranges))
+    cells, axes = {}, {}
+    for name, limits in site.items():
+        low, high = sorted(data.draw(st.tuples(*[st.integers(*limits)] * 2)))
+        high = high if name in ranged else low
+        cells[name] = f"{low}~{high}"
+        count = (
+            high - low + 1 if name in (*SCORES, "faulted") else round(points ** (1 / len(ranged)))
+        )
+        axes[name] = np.unique(np.linspace(low, high, count))
+    dense = pd.DataFrame(itertools.product(*axes.values()), columns=list(site))
+    rows = [mh.assess(subject, table, reasons=False) for table in (pd.DataFrame([cells]), dense)]
+    order = ["I", "II", "III", "IV", "safe", "critical", "inrush"].index
+    one, swept = (table[["assessed_grade", "range_low", "range_high"]].map(order) for table in rows)
+    assert one.assessed_grade[0] == swept.assessed_grade.max()
+    return one.iloc[0], swept
+
+
+@pytest.mark.parametrize("hazard", SITES)
+@given(data=st.data())
+@settings(max_examples=25)
+def test_built_in_assessors(hazard, data):
+    one, swept = compare_with_sweep(hazard, SITES[hazard], data, most_ranges=3, points=1000)
+    assert (one.range_low, one.range_high) == (swept.range_low.min(), swept.range_high.max())
+
+
+@given(data=st.data())
+@settings(max_examples=15)
+def test_a_trained_model(forest, data):
+    compare_with_sweep(forest, ROCK, data, most_ranges=2, points=6000)
+
+
+def test_the_row_names_the_measurement_that_would_narrow_it_most():
+    sites = pd.DataFrame({"σθ": ["20~90", "50~51"], "σc": 120, "Wet": ["4~4.1", "1~8"]})
+    notes = mh.assess("rockburst", sites).notes
+    assert "Measuring tangential stress" in notes[0]
+    assert "Measuring elastic energy index" in notes[1]
+
+
+def test_a_row_is_graded_the_same_whatever_its_neighbours(forest):
+    sites = pd.DataFrame(
+        {
+            "σθ": ["20~90", 50, 70, "abc"],
+            "σc": [120, "100±30", 90, 80],
+            "σt": 7,
+            "Wet": [4, ">3", None, 2],
+        }
+    )
+    for subject in ("rockburst", forest):
+        together = mh.assess(subject, sites).drop(columns="notes")
+        alone = pd.concat(mh.assess(subject, sites[at : at + 1]) for at in range(4))
+        pd.testing.assert_frame_equal(together, alone.drop(columns="notes"))
