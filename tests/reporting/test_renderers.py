@@ -119,6 +119,19 @@ def test_a_wide_table_is_split_without_losing_a_cell(width):
     assert max(map(cell_len, text.splitlines())) <= width
 
 
+def test_a_tight_table_puts_each_interval_under_its_value():
+    grid = Grid(["Rule", *"abcd"], [["forecast", *["39% (28% to 52%)"] * 4]])
+    *_head, values, intervals = printed(Document("", [Section("", [grid])]), 70).splitlines()
+    assert (values.count("39%"), intervals.count("(28% to 52%)")) == (4, 4)
+
+
+def test_a_digest_for_the_terminal_stays_out_of_reports():
+    document = Document("a", [Section("digest", [Paragraph("digest")], terminal_only=True)])
+    assert "digest" in printed(document)
+    assert "digest" not in page_html(document) + body_html(document)
+    assert b"digest" not in word_part(document, "document.xml")
+
+
 def characters(font):
     return set(map(chr, TTFont(font).getBestCmap()))
 

@@ -25,7 +25,7 @@ def describe(summary: Summary) -> Document:
     listed = rows if summary.total <= LISTED else tables.worst_first(rows)[: LISTED // 2]
     sections = [
         Section(_("Conclusion"), _conclusion(summary, rows)),
-        Section(_("Grades"), _grades(summary, rows, listed)),
+        Section(_("Grades by row"), _grades(summary, rows, listed)),
         *_reasons(summary, listed),
         Section(_("The empirical criteria"), _criteria(summary, rows, listed), report_only=True),
         *_trust(summary),

@@ -83,30 +83,19 @@ def calibration(
     """For each bin of cases: the mean `stated` probability, and the share `observed`."""
 
     def draw(figure: Figure) -> None:
-        from matplotlib.ticker import PercentFormatter
-
         filled = np.asarray(counts) > 0
         x, y, cases = (np.asarray(part)[filled] for part in (stated, observed, counts))
         top = 1.0 if max([*x, *y], default=1) > 0.5 else 1.2 * max(*x, *y, 0.01)
         axes = figure.subplots()
         axes.plot([0, top], [0, top], "--", color=GREY, linewidth=0.8, label=_("Perfect agreement"))
         axes.plot(x, y, "o-", clip_on=False, label=_("Observed (number of cases)"))
-        for *point, count in zip(x, y, cases, strict=True):
-            side, align = (7, "left") if point[1] < point[0] else (-7, "right")
-            axes.annotate(
-                f"{count:,.0f}",
-                (point[0], point[1]),
-                (side, -side),
-                textcoords="offset points",
-                ha=align,
-                va="center",
-                fontsize=7.5,
-                color=GREY,
-            )
-        axes.set(xlim=(0, top), ylim=(0, top), box_aspect=0.8)
+        for across, up, count in zip(x, y, cases, strict=True):
+            beside = across + 0.025 * top, up - 0.015 * top
+            axes.text(*beside, f"{count:,.0f}", va="top", fontsize=7.5, color=GREY)
+        axes.set(xlim=(0, top), ylim=(-0.07 * top, top), box_aspect=0.8)
         axes.set(xlabel=_("Probability stated"), ylabel=_("How often it happened"))
         for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter(PercentFormatter(1))
+            axis.set_major_formatter(lambda share, _place: f"{100 * share:g}%")
         axes.grid()
         axes.legend(loc="upper left", bbox_to_anchor=(1.03, 1))
 

@@ -15,12 +15,13 @@ _UNPRINTABLE = re.compile(
 )
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c]")
 _NUMBER = re.compile(r"[-+−<>≤≥]?[\d.,]*\d(e[-+]?\d+)?%?(\s?[(（].*[)）])?|[–∞]?")
+_BEFORE_INTERVAL = re.compile(" ?(?=[(（])")
 # Chinese may break anywhere, except on the inner side of its punctuation.
 _UNBREAKABLE = re.compile("[（“]*(?:[^\\s“\u2e80-\uffef]+|\\S)[，。、：；？！）”]* *")
 PAGE_COLUMNS = 108  # Characters of a table's type that fit across A4.
 UNBROKEN_ROWS = 7  # A table up to this long stays on one page.
 PAGE_GAP = 3  # Those that each column loses to its margins and to wide letters.
-_SHORT = 14  # A cell up to this wide stays on one line, and so does a row's name up to _PROSE.
+_SHORT = 14  # A cell up to this wide stays on one line, as do names and numbers up to _PROSE.
 _PROSE = 24  # A column of sentences is unreadable when narrower.
 
 
@@ -71,7 +72,8 @@ def numeric_columns(grid: Grid) -> list[bool]:
 def _extents(grid: Grid) -> list[tuple[int, int]]:
     """Each column's least readable width, and the width at which nothing in it wraps."""
     extents = []
-    for column, heading in enumerate(map(printable, grid.header)):
+    for column, numeric in enumerate(numeric_columns(grid)):
+        heading = printable(grid.header[column])
         cells = [printable(row[column]) for row in grid.rows]
         body = max((cell_len(line) for cell in cells for line in cell.split("\n")), default=0)
         words = _UNBREAKABLE.findall(" ".join([heading, *cells]))
@@ -79,7 +81,9 @@ def _extents(grid: Grid) -> list[tuple[int, int]]:
             *(cell_len(word.rstrip()) for word in words),
             min(cell_len(heading), 4),
             cell_len(heading) // 3,
-            body if body <= (_SHORT if column else _PROSE) else max(_SHORT, body // 3),
+            body
+            if body <= (_PROSE if numeric or not column else _SHORT)
+            else max(_SHORT, body // 3),
             1,
         )
         extents.append((min(least, _PROSE), max(body, cell_len(heading), 1)))
@@ -89,9 +93,12 @@ def _extents(grid: Grid) -> list[tuple[int, int]]:
 def fit(grid: Grid, width: int, gap: int) -> list[tuple[Grid, list[int]]]:
     """Column widths for `grid`, with `gap` characters lost to each column.
 
-    A table too wide to read is cut into several, each led by the first column.
+    A table too wide to read has its intervals put under their values, and if that is not enough
+    it is cut into several, each led by the first column.
     """
     extents = _extents(grid)
+    if sum(least + gap for least, _full in extents) > width:
+        extents = _extents(grid := _stacked(grid))
     parts = [[0]]
     for column in range(1, len(extents)):
         needed = sum(extents[index][0] + gap for index in [*parts[-1], column])
@@ -104,6 +111,18 @@ def fit(grid: Grid, width: int, gap: int) -> list[tuple[Grid, list[int]]]:
         piece = replace(grid, header=[grid.header[index] for index in part], rows=rows)
         fitted.append((piece, _share([extents[index] for index in part], width - gap * len(part))))
     return fitted
+
+
+def _stacked(grid: Grid) -> Grid:
+    numeric = numeric_columns(grid)
+    rows = [
+        [
+            _BEFORE_INTERVAL.sub("\n", str(cell), count=1) if stack else cell
+            for cell, stack in zip(row, numeric, strict=True)
+        ]
+        for row in grid.rows
+    ]
+    return replace(grid, rows=rows)
 
 
 def _share(extents: list[tuple[int, int]], width: int) -> list[int]:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from io import BytesIO
 
 from docx.document import Document as WordFile
+from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Emu, Mm, RGBColor
 from docx.table import Table, _Cell
@@ -146,3 +147,4 @@ def _add_signatures(file: WordFile) -> None:
     grid = Grid(columns, [[role, *[""] * (len(columns) - 1)] for role in roles])
     for row in _add_grid(file, grid, [1] * len(columns)).rows[1:]:
         row.height = Mm(11)
+        row.cells[0].vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER

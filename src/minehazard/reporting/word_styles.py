@@ -29,7 +29,7 @@ _PARAGRAPHS = {
     "Heading 1": (13, True, _NAVY, 16, 6),
     "Caption": (9, False, _GREY, 8, 6),
     "Footer": (8, False, _GREY, 0, 0),
-    "List Bullet": (10, False, _INK, 0, 3),
+    "List Bullet": (10, False, _INK, 0, 5),
     "Lead": (11, True, _INK, 0, 6),
     "Warning": (10, False, _INK, 4, 8),
     "Small": (8.5, False, _GREY, 0, 6),
