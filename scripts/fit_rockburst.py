@@ -31,8 +31,8 @@ VARIANTS = (
     {"sigma_theta": 1.0, "sigma_c": -0.25},
 )
 
-# Of sharpness, slope and storage: faint, but they keep a gate that fits too well from becoming a wall.
-RIDGE = np.array([0.01, 0.05, 0.05])
+# On sharpness, slope and storage: faint, but enough to keep any of them finite.
+RIDGE = np.array([0.01, 0.05, 0.25])
 
 
 class BurstFit(BaseEstimator):
