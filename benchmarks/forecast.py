@@ -55,7 +55,8 @@ def accuracy():
     for name, said in rivals.items():
         score = tally(labels, said, np.arange(starts[0], len(labels)))
         caught, share = f"{score.hits} of {score.hazardous}", percent(score.alarms / score.shifts)
-        rows.append([name, interval(*score.auc), caught, share, interval(*score.skill)])
+        auc = interval(*score.auc, lambda value: f"{value:.4f}")
+        rows.append([name, auc, caught, share, interval(*score.skill)])
     print_table(
         ["Last 60% of seismic-bumps", "AUC", "Caught", "Shifts with an alarm", "Skill"], rows
     )

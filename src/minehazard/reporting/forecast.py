@@ -33,10 +33,11 @@ _LATEST, _RECENT, _MOST_FAULTS = 9, 150, 10  # shifts in the table, shifts in th
 def describe(outlook: Outlook) -> Document:
     record = outlook.record
     method = _(
-        "A logistic regression learns from the logarithm of each indicator: in the shift just "
-        "ended, over the last few shifts, and in the coming shift on earlier days. More activity "
-        "never lowers the chance. It is fitted afresh as the record grows, on up to 3,000 earlier "
-        "shifts. The first shifts only teach it, and have no forecast."
+        "A logistic regression weighs activity in the shift just ended, over the last few shifts, "
+        "and in the coming shift on earlier days, with the share of hazardous shifts so far. "
+        "Activity is the number of tremors, the kind of shift, and the geophone's pulses and "
+        "energy or else the tremors' energies. More activity never lowers the chance. The weights "
+        "are fitted afresh as the record grows. The first shifts only teach, and have no forecast."
     )
     taken = Grid([_("Column"), _("Taken for")], list(record.columns.items()))
     sections = [
@@ -189,7 +190,7 @@ def _trust(outlook: Outlook) -> Iterator[Block]:
     rules = {name: each for name, each in skill.rules.items() if name != ALWAYS_QUIET}
     names += [capital(_rule_name(name)) for name in rules]
     tallies = dict(zip(names, [past, skill.lately, *rules.values()], strict=True))
-    header = ["", _("Hits"), _("Caught"), _("False alarms"), _("False alarm rate")]
+    header = ["", _("Caught"), _("Share caught"), _("False alarms"), _("False alarm rate")]
     rows = [[name, *_counts(each)] for name, each in tallies.items()]
     yield Grid(header, rows, _("Alarms and what followed, with 95% intervals."))
     rows = [[name, interval(*each.skill), interval(*each.auc)] for name, each in tallies.items()]

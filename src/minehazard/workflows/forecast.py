@@ -29,7 +29,7 @@ from minehazard.workflows.forecasting.table import note_faults, tabulate
 ALWAYS_QUIET = "always_quiet"
 
 _TIME_HEADERS = ("date", "time", "datetime", "timestamp", "日期", "时间", "发生时间", "发震时间")
-_ONLY_OF_SHIFTS = {*history.PREDICTORS} - {"energy", "shift"}
+_ONLY_OF_SHIFTS = ("nbumps", "maxenergy", "genergy", "gpuls")
 
 
 @dataclass(frozen=True)

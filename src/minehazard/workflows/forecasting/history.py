@@ -2,6 +2,9 @@
 
 The model is a logistic regression on recent activity, fitted afresh as the record grows. When it
 is refitted depends only on the shift's number, so adding rows changes nothing that came before.
+
+Hazardous shifts are too few to weigh each indicator: such weights learn which months were bad, and
+not which shifts. So indicators of one family count equally, and only families are weighed.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,15 +19,15 @@ from minehazard.arrays import Floats, Ints, Mask
 from minehazard.estimators.odds import fit_odds
 from minehazard.hazards.base import UNGRADED
 from minehazard.hazards.indicator import Values
-from minehazard.hazards.seismic import HAZARD
 
-PREDICTORS = (
-    *("nbumps", "energy", "maxenergy", "genergy", "gpuls"),
-    *("shift", "seismic", "seismoacoustic", "ghazard"),
-)
+GEOPHONE, ENERGY = ("genergy", "gpuls"), ("energy", "maxenergy")
+ACTIVITY = ("nbumps", *GEOPHONE, "shift")
+RATE = "rate"  # The share of hazardous shifts so far, which follows the record's drift.
+
 HALF_LIVES = (3, 21)  # shifts
 SAME_SHIFT_HALF_LIFE = 7  # days
-RIDGE = 30.0
+RATE_HALF_LIFE = 810  # shifts
+RIDGE = 10.0
 FEWEST_SHIFTS, FEWEST_OF_A_KIND = 90, 5  # to learn from
 MEMORY = 3000  # shifts that a fit looks back over
 REFIT = 21  # shifts between fits; in a long record, a 200th of those so far
@@ -48,6 +51,12 @@ class History:
         return np.where(np.isnan(self.chance), UNGRADED, raised)
 
 
+def predictors(values: Values) -> list[str]:
+    """The indicators to learn from. Beside a geophone's record, tremor energies add only noise."""
+    wanted = ACTIVITY + ENERGY if values.keys().isdisjoint(GEOPHONE) else ACTIVITY
+    return [name for name in wanted if name in values]
+
+
 def replay(
     values: Values,
     outcomes: Ints,
@@ -57,25 +66,24 @@ def replay(
     refits: Ints | None = None,
 ) -> History:
     """Forecast after each `usable` shift. `refits` are the shifts at which to fit afresh."""
-    names = [name for name in PREDICTORS if name in values]
-    terms = np.stack([_terms(name, values[name], per_day) for name in names], axis=1)
-    flat, n = terms.reshape(len(terms), -1), len(terms)
-    chance, pushes = np.full(n, np.nan), np.zeros((n, len(names)))
+    terms, n = _Terms.of(values, outcomes, per_day), len(outcomes)
+    log_odds, pushes = np.full(n, np.nan), np.zeros_like(terms.columns)
     taught = usable & (outcomes != UNGRADED)
     model = None
     for start, end in pairwise([*(_refits(n) if refits is None else refits), n]):
         # The outcome of the row before `start` is the shift `start` itself, which is over.
         past = np.flatnonzero(taught[:start][-MEMORY:]) + max(start - MEMORY, 0)
-        model = _Model.fit(flat[past], outcomes[past]) or model
+        model = _Model.fit(terms.columns[past], terms.pools, outcomes[past]) or model
         if model:
-            pushes[start:end] = model.pushes(flat[start:end]).reshape(terms[start:end].shape).sum(2)
-            chance[start:end] = expit(pushes[start:end].sum(axis=1) + model.intercept)
+            pushes[start:end] = model.pushes(terms.columns[start:end])
+            log_odds[start:end] = pushes[start:end].sum(axis=1) + model.intercept
         if progress:
             progress(end, n)
-    chance = np.where(usable, chance.round(6), np.nan)
+    chance = np.where(usable, expit(log_odds).round(6), np.nan)
     threshold = alarm_levels(chance)
     chance[np.isnan(threshold)] = np.nan
-    return History(chance, threshold, dict(zip(names, pushes.T, strict=True)))
+    by_name = {name: pushes[:, terms.names == name].sum(axis=1) for name in terms.names.tolist()}
+    return History(chance, threshold, by_name)
 
 
 def alarm_levels(chance: Floats) -> Floats:
@@ -92,17 +100,36 @@ def _refits(n: int) -> Iterator[int]:
         shift += max(REFIT, shift // 200)
 
 
-def _terms(name: str, values: Floats, per_day: int) -> Floats:
+@dataclass(frozen=True)
+class _Terms:
+    """What is known after each shift. `pools[column, term]` says which columns make up a term."""
+
+    columns: Floats
+    names: np.ndarray  # The indicator behind each column.
+    pools: Floats
+
+    @classmethod
+    def of(cls, values: Values, outcomes: Ints, per_day: int) -> "_Terms":
+        over = pd.Series(outcomes).where(outcomes != UNGRADED).shift()
+        found = [(RATE, RATE, np.log(over.ewm(halflife=RATE_HALF_LIFE).mean() + 0.01))]
+        for name in predictors(values):
+            views = _views(np.log1p(values[name]), per_day)
+            found += [(name, f"{name in ENERGY} {at}", view) for at, view in enumerate(views)]
+        names, terms, columns = zip(*found, strict=True)
+        pools = pd.get_dummies(list(terms)).to_numpy(float)
+        return cls(np.column_stack(columns), np.array(names), pools)
+
+
+def _views(values: Floats, per_day: int) -> list[pd.Series]:
     """An indicator now, over the last day and week, and in the coming shift on earlier days.
 
     Its average over the last day stands in for a blank.
     """
-    now = pd.Series(np.log1p(values - HAZARD.by_name[name].limits[0]))
+    now = pd.Series(values)
     averages = [now.ewm(halflife=shifts).mean() for shifts in HALF_LIVES]
     now = now.fillna(averages[0])
     by_shift = now.groupby(now.index % per_day).ewm(halflife=SAME_SHIFT_HALF_LIFE).mean()
-    coming = by_shift.droplevel(0).sort_index().shift(per_day - 1).fillna(now)
-    return np.column_stack([now, *averages, coming])
+    return [now, *averages, by_shift.droplevel(0).sort_index().shift(per_day - 1).fillna(now)]
 
 
 @dataclass(frozen=True)
@@ -112,17 +139,17 @@ class _Model:
     intercept: float
 
     @classmethod
-    def fit(cls, terms: Floats, outcomes: Ints) -> "_Model | None":
+    def fit(cls, columns: Floats, pools: Floats, outcomes: Ints) -> "_Model | None":
         """None if there is too little to learn from. No weight is negative: more is never safer."""
-        if len(terms) < FEWEST_SHIFTS or np.bincount(outcomes, None, 2).min() < FEWEST_OF_A_KIND:
+        if len(columns) < FEWEST_SHIFTS or np.bincount(outcomes, None, 2).min() < FEWEST_OF_A_KIND:
             return None
-        known = np.maximum(np.isfinite(terms).sum(axis=0), 1)
-        centre = np.nansum(terms, axis=0) / known
-        centred = np.nan_to_num(terms - centre)
-        spread = np.maximum(np.sqrt((centred**2).sum(axis=0) / known), _LEAST_SPREAD)
-        ones = np.ones(len(centre))
-        odds = fit_odds(centred / spread, outcomes, RIDGE * ones, signs=ones)
-        return cls(centre, odds.weights / spread, -float(odds.cuts[0]))
+        centre = np.nansum(columns, axis=0) / np.isfinite(columns).sum(axis=0).clip(1)
+        centred = np.nan_to_num(columns - centre)
+        mix = pools / centred.std(axis=0).clip(_LEAST_SPREAD)[:, None]
+        mix /= (centred @ mix).std(axis=0).clip(_LEAST_SPREAD)
+        ones = np.ones(mix.shape[1])
+        odds = fit_odds(centred @ mix, outcomes, RIDGE * ones, signs=ones)
+        return cls(centre, mix @ odds.weights, -float(odds.cuts[0]))
 
-    def pushes(self, terms: Floats) -> Floats:
-        return np.nan_to_num(terms - self.centre) * self.weights
+    def pushes(self, columns: Floats) -> Floats:
+        return np.nan_to_num(columns - self.centre) * self.weights

@@ -19,7 +19,7 @@ from minehazard.tables.results import (
     text_column,
 )
 from minehazard.validation.decision import COVERAGE, decide
-from minehazard.workflows.forecasting.history import PREDICTORS, History
+from minehazard.workflows.forecasting.history import RATE, History, predictors
 from minehazard.workflows.forecasting.record import Record
 from minehazard.workflows.forecasting.skill import Said
 from minehazard.workflows.grading.notes import Notes
@@ -39,7 +39,7 @@ def note_faults(record: Record) -> Notes:
 
 
 def _activity(record: Record) -> list[str]:
-    return [name for name in PREDICTORS if name in record.values and name != "shift"]
+    return [name for name in predictors(record.values) if name != "shift"]
 
 
 def tabulate(
@@ -82,7 +82,8 @@ def _note_cautions(notes: Notes, record: Record, made: Mask) -> None:
 
 def _drivers(history: History) -> pd.api.extensions.ExtensionArray:
     """For each alarm, the indicators whose recent values raise the chance most."""
-    words = [HAZARD.by_name[name].words for name in history.pushes]
+    lately = _("past hazardous shifts")
+    words = [lately if name == RATE else HAZARD.by_name[name].words for name in history.pushes]
     raised = np.flatnonzero(history.alarms == 1)
     pushes = np.column_stack(list(history.pushes.values()))[raised]
     order = np.argsort(-pushes, axis=1, kind="stable")[:, :_MOST_DRIVERS]
