@@ -80,13 +80,15 @@ class Log:
 
     def rows(self, positions: Ints) -> str:
         """As in "row 6 (id 5)" or "rows 6, 83 (id 5, 82)"."""
-        numbers = listing(self.sheet.rows[positions].tolist(), MOST_NAMED)
-        text = (
-            _("row {row}", row=numbers) if len(positions) == 1 else _("rows {rows}", rows=numbers)
-        )
+        numbers = listing(self.sheet.rows[positions[:MOST_NAMED]].tolist(), MOST_NAMED)
+        if len(positions) > MOST_NAMED:
+            return _(
+                "rows {rows} and {count} more", rows=numbers, count=len(positions) - MOST_NAMED
+            )
+        text = _("rows {rows}", rows=numbers) if positions[1:].size else _("row {row}", row=numbers)
         if self._id_column is None:
             return text
-        ids = self.sheet.frame[self._id_column].iloc[positions[:MOST_NAMED]]
+        ids = self.sheet.frame[self._id_column].iloc[positions]
         shown = listing(ids.astype("str").fillna("–").str.slice(0, 20), MOST_NAMED)
         return _("{rows} ({column} {ids})", rows=text, column=self._id_column, ids=shown)
 
