@@ -14,6 +14,7 @@ from minehazard.tables.places import parse_chainage
 from minehazard.tables.reader import read_sheet
 
 INF = math.inf
+BURSTS = hazards.get("rockburst").grades
 
 
 @pytest.mark.parametrize(
@@ -113,7 +114,7 @@ def test_scores_as_numbers_words_and_ranges():
     assert [rows.tolist() for rows in numbers.faults.values()] == [[9, 10]]
 
 
-def grades_of(cells, grades=hazards.get("rockburst").grades):
+def grades_of(cells, grades=BURSTS):
     return read_grades(read_sheet(pd.DataFrame({"grade": cells})), "grade", grades).tolist()
 
 

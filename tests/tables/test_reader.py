@@ -48,6 +48,7 @@ TEXTS = {
     + "\n注：数据来自试验室。\nTotal,131,243,12.3\nPrepared by: the lab,,Checked by: the mine\n",
     "header again": CSV + CSV.partition("\n")[0],
     "units row": "id,σθ,σc,Wet\n,kPa,MPa,-\n" + BODY.replace(".5,", "500,"),
+    "no units": "id,σθ,σc,Wet\n,-,-,-\n" + BODY,
     "two tiers": "id,Stress (MPa),,Wet\n,σθ,σc,\n" + BODY,
     "tier above": ",Stress,Strength,\nid,σθ,σc,Wet\n" + BODY,
     "unit in tier": "id,Stress (kPa),,Wet\n,σθ,σc,\n007,43500,122000,3.25\n甲-2,87500,121000,9.05",

@@ -201,7 +201,7 @@ PAPER = N_(
 )
 
 
-def _barrier(values: Values) -> Floats:
+def barrier(values: Values) -> Floats:
     """The undamaged thickness. Where a net thickness is given as well, the thinner counts."""
     left = values["aquiclude_thickness"] - values["floor_damage_depth"]
     return np.where(
@@ -215,7 +215,7 @@ def _per_metre(values: Values, thickness: Floats) -> Floats:
 
 
 def _ts(values: Values) -> Floats:
-    return _per_metre(values, _barrier(values))
+    return _per_metre(values, barrier(values))
 
 
 def _t(values: Values) -> Floats:
@@ -237,7 +237,7 @@ def _grade(ts: Criterion, regulation: Criterion, values: Values) -> Verdict:
 def _remarks(regulation: Criterion, intact: Criterion, values: Values) -> Iterator[Remark]:
     fails = regulation.apply(values)[1] == INRUSH
     yield Remark(
-        _barrier(values).round(9) <= 0,
+        barrier(values).round(9) <= 0,
         _("Floor damage reaches through the aquiclude: no barrier is left."),
     )
     yield Remark(values["water_pressure"] == 0, _("The aquifer has no confined pressure here."))
@@ -255,7 +255,7 @@ def _remarks(regulation: Criterion, intact: Criterion, values: Values) -> Iterat
 
 def _safe_head(limit: float, values: Values) -> Floats:
     """The highest head, in whole decimetres, that leaves Ts under `limit`."""
-    head = (limit - 1e-9) * _barrier(values) / MPA_PER_METRE
+    head = (limit - 1e-9) * barrier(values) / MPA_PER_METRE
     return np.where(head > 1e-6, np.floor(head * 10) / 10, np.nan)
 
 

@@ -17,12 +17,12 @@ import pyarrow as pa
 from minehazard.errors import InputError
 from minehazard.i18n import _
 from minehazard.tables import limits
+from minehazard.tables.body import find_body
 from minehazard.tables.layout import (
     SEARCHED_ROWS,
     Header,
     Knows,
     distinct_names,
-    find_body,
     find_header,
 )
 from minehazard.tables.numbers import decimal_mark

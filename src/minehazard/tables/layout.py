@@ -1,15 +1,10 @@
-"""Finding the table in a grid: its header under the titles, its rows among the notes."""
+"""Finding a table's header under its titles, on one row or on several."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-import pandas as pd
-
-from minehazard.arrays import Ints
-from minehazard.i18n import _
 from minehazard.tables.headers import split_unit
 from minehazard.tables.spelling import fold
 from minehazard.tables.units import find_unit
@@ -20,10 +15,7 @@ Knows = Callable[[str], bool]
 SEARCHED_ROWS = 100
 
 _NUMERIC = r"[\s<>≤≥~+-]*[.,]?\d[\d\s.,:/~±eE%+-]*"
-_RULE = r"[\s|]*([-=_*~`]{3,}[\s|]*)+(csv|tsv)?"
-_TOTAL = r"\s*((grand |sub-?)?totals?|sum|合\s*计|总\s*计|小\s*计)\s*[:：]?\s*"
-_NOTE = r"(#|\*|(notes?|sources?|remarks?)\b|注|备注|说明|数据来源|制表).*"
-_SENTENCE = r".*([:：。]|\.$).*|(\S+\s+){5,}\S+"
+RULE = r"[\s|]*([-=_*~`]{3,}[\s|]*)+(csv|tsv)?"
 
 
 @dataclass(frozen=True)
@@ -35,11 +27,11 @@ class Header:
     known: int
 
 
-def _text(cell: object) -> str:
+def cell_text(cell: object) -> str:
     return "" if cell is None else str(cell).strip()
 
 
-def _is_number(text: str) -> bool:
+def is_number(text: str) -> bool:
     return bool(re.fullmatch(_NUMERIC, fold(text[:60])))
 
 
@@ -50,9 +42,9 @@ def _is_unit(text: str) -> bool:
 def find_header(grid: Grid, knows: Knows) -> Header | None:
     """The header is the row with the most known names, or else the first full row of words."""
     width = max(map(len, grid[:SEARCHED_ROWS]), default=0)
-    rows = [[*map(_text, row), *[""] * (width - len(row))] for row in grid[:SEARCHED_ROWS]]
+    rows = [[*map(cell_text, row), *[""] * (width - len(row))] for row in grid[:SEARCHED_ROWS]]
     words = [
-        [cell for cell in row if cell and not _is_number(cell) and not re.fullmatch(_RULE, cell)]
+        [cell for cell in row if cell and not is_number(cell) and not re.fullmatch(RULE, cell)]
         for row in rows
     ]
     if not any(words):
@@ -143,41 +135,3 @@ def distinct_names(names: Sequence[object]) -> list[str]:
             place += 1
         result[candidate] = None
     return list(result)
-
-
-def find_body(frame: pd.DataFrame, rows: Ints, header: Header) -> tuple[np.ndarray, list[str]]:
-    """Which rows belong to the table, and a sentence on each other row that holds anything.
-
-    Empty rows, rules, repeated headers, totals and notes do not belong. A bare id does.
-    """
-    counts = sum(frame[name].notna().to_numpy(int) for name in frame)
-    lead = frame.iloc[:, 0].astype("str")
-    titles = [name for name in header.names if name]
-    doubtful = (counts <= frame.shape[1] / 2) | lead.isna() | (lead == titles[0])
-    doubtful |= lead.str.fullmatch(f"(?is){_TOTAL}|{_RULE}|{_NOTE}|\\s*")
-    keep, skipped = np.ones(len(frame), bool), []
-    positions = np.flatnonzero(doubtful)
-    for position, row in zip(
-        positions, frame.iloc[positions].to_numpy(object, na_value=None), strict=True
-    ):
-        cells = list(filter(None, map(_text, row)))
-        if cells == titles or all(re.fullmatch(_RULE, cell) for cell in cells):
-            keep[position] = False
-        elif re.fullmatch(_TOTAL, cells[0], re.I) or _is_note(cells, frame.shape[1]):
-            keep[position] = False
-            skipped.append(
-                _(
-                    "Row {row} is a note or a total, and is left out: “{text}”.",
-                    row=rows[position],
-                    text=" ".join(cells)[:60],
-                )
-            )
-    return keep, skipped
-
-
-def _is_note(cells: list[str], width: int) -> bool:
-    if len(cells) > max(1, width * 0.75) or width == 1:
-        return False
-    if re.fullmatch(_NOTE, cells[0], re.I | re.S) and not re.fullmatch(r"[#*]\s?\d+", cells[0]):
-        return not any(map(_is_number, cells[1:]))
-    return all(re.fullmatch(_SENTENCE, cell[:200], re.S) and not _is_number(cell) for cell in cells)

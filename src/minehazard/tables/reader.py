@@ -69,13 +69,19 @@ def read_sheet(
     options: InputOptions | None = None,
     indicators: Iterable[Indicator] = (),
     headers: Iterable[str] = (),
+    most_rows: int | None = None,
 ) -> Sheet:
-    """Read a whole table. The `indicators` and `headers` that it should have help to find it."""
+    """Read a whole table, or stop once past `most_rows`.
+
+    The `indicators` and `headers` that it should have help to find it.
+    """
     parts, size = [], 0
     for part in read_sheets(source, options, indicators, headers):
         parts.append(part)
         size += part.frame.memory_usage().sum()
         limits.enforce(part.name, size / 1e6, limits.WHOLE_FILE_MB, _("MB in memory"))
+        if most_rows is not None and sum(map(len, parts)) > most_rows:
+            break
     starts = np.cumsum([0, *map(len, parts)]).tolist()
     return replace(
         parts[0],

@@ -16,7 +16,8 @@ import python_calamine as calamine
 from minehazard.errors import InputError
 from minehazard.i18n import _, listing
 from minehazard.tables import limits
-from minehazard.tables.layout import Header, Knows, distinct_names, find_body, find_header
+from minehazard.tables.body import find_body
+from minehazard.tables.layout import Header, Knows, distinct_names, find_header
 from minehazard.tables.numbers import decimal_mark
 from minehazard.tables.sheet import Sheet
 from minehazard.tables.spelling import fold

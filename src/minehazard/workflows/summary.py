@@ -173,6 +173,8 @@ class Summary:
             said.append(_(sentence) if rows == self.total else share)
         if settings := self.plan.binding.settings:
             said.append(_("Your settings: {settings}.", settings=listing(settings)))
+        if self._metres.any():
+            said.append(_("The totals add up the rows' lengths, even where rows overlap."))
         if self._has_stations:
             said.append(_("In the totals, each chainage stands for the ground nearest to it."))
         return [*filter(None, said), *self.skipped]
