@@ -65,7 +65,7 @@ def _map(summary: Summary, rows: pd.DataFrame) -> list[Chart]:
     floor = None
     if ts := next((each for each in summary.plan.criteria if each.name == "ts"), None):
         values = {str(name): v.to_numpy() for name, v in summary.values.loc[placed.index].items()}
-        floor = Floor(values["water_pressure"], water_inrush._barrier(values), ts.limits)
+        floor = Floor(values["water_pressure"], water_inrush.barrier(values), ts.limits)
     chart = plan_map(_sites(summary, placed), placed["x"].to_numpy(), placed["y"].to_numpy(), floor)
     return [_qualified(chart, summary, len(placed))]
 
