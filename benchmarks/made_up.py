@@ -1,4 +1,4 @@
-"""Made-up inputs of any size. With no seed they are new on every run, so nothing is tuned to them."""
+"""Made-up inputs of any size. With no seed they are new on each run: nothing is tuned to them."""
 
 import numpy as np
 import pandas as pd

@@ -66,7 +66,7 @@ class Criterion:
 
     def _count_passed(self, index: Floats, limits: tuple[float, ...]) -> Ints:
         passed = (index >= limit if self.danger > 0 else index <= limit for limit in limits)
-        return sum(passed, np.zeros(len(index), np.int8))
+        return np.sum(list(passed), axis=0, dtype=np.int8)
 
 
 @dataclass(frozen=True)

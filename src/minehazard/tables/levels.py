@@ -109,9 +109,9 @@ def read_grades(sheet: Sheet, column: str, grades: Sequence[Grade]) -> Ints:
     codes, distinct = pd.factorize(sheet.frame[column].astype("str"))
     places = [vocabulary.find(text) for text in distinct]
     numbers = {
-        code: int(number)
+        code: int(digits)
         for code, text in enumerate(distinct)
-        if places[code] is None and re.fullmatch(r"\d{1,3}", number := _loose(text))
+        if places[code] is None and re.fullmatch(r"\d{1,3}", digits := _loose(text))
     }
     if numbers and all(grade.label for grade in grades):
         start = _first_number(set(numbers.values()), len(grades), f"{sheet.name}, “{column}”")

@@ -131,7 +131,7 @@ def _find(
     grid = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     header = find_header(grid, knows)
     merged = sheet.merged_cell_ranges if merges else None
-    return header and _Found(title, grid, header, merged or ())
+    return _Found(title, grid, header, merged or ()) if header else None
 
 
 def _sheet(found: _Found, name: str, skipped: list[str]) -> Sheet:

@@ -1,9 +1,10 @@
 """Tables out, a run of rows at a time: CSV, JSON, Parquet and workbooks."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 import pyarrow as pa
@@ -11,8 +12,6 @@ import pyarrow.compute as pc
 
 from minehazard.files import StrPath, atomic_write, check_output
 from minehazard.tables.output import Look, Writer
-
-TABLE_SUFFIXES = (".csv", ".xlsx", ".json", ".parquet")
 
 # What a spreadsheet would run. A signed number, a range such as -5~-3 or a lone dash is harmless.
 _FORMULA = r"^\s*(?:[=@]|[-+].*[^-+\d\s.,~±%eE])"
@@ -100,16 +99,26 @@ class _Parquet(Writer):
             self._parquet.close()
 
 
+def _excel(file: BinaryIO, look: Look) -> Writer:
+    from minehazard.tables.excel import Excel
+
+    return Excel(file, look)
+
+
+_WRITERS: dict[str, Callable[[BinaryIO, Look], Writer]] = {
+    ".csv": _Csv,
+    ".xlsx": _excel,
+    ".json": _Json,
+    ".parquet": _Parquet,
+}
+TABLE_SUFFIXES = tuple(_WRITERS)
+
+
 @contextmanager
 def open_table(path: Path, look: Look) -> Iterator[Writer]:
     """A writer for the format that `path` ends in. The file appears only if the block succeeds."""
-    kind: type[Writer]
-    if (suffix := path.suffix.lower()) == ".xlsx":
-        from minehazard.tables.excel import Excel as kind
-    else:
-        kind = {".csv": _Csv, ".json": _Json, ".parquet": _Parquet}[suffix]
     with atomic_write(path) as scratch, scratch.open("wb") as file:
-        writer = kind(file, look)
+        writer = _WRITERS[path.suffix.lower()](file, look)
         try:
             yield writer
             writer.close()
