@@ -39,6 +39,7 @@ def describe(outlook: Outlook) -> Document:
         "energy or else the tremors' energies. More activity never lowers the chance. The weights "
         "are fitted afresh as the record grows. The first shifts only teach, and have no forecast."
     )
+    sources = HAZARD.sources if record.starts is None else ()
     taken = Grid([_("Column"), _("Taken for")], list(record.columns.items()))
     sections = [
         Section(_("The next shift"), list(_conclusion(outlook))),
@@ -47,7 +48,7 @@ def describe(outlook: Outlook) -> Document:
         Section(_("Not graded"), list(_faults(outlook))),
         Section(_("Inputs and assumptions"), [Bullets(outlook.assumptions), taken]),
         Section(_("Method"), [Paragraph(method)], report_only=True),
-        closing(record.name, outlook.fingerprint, sources=list(map(_, HAZARD.sources))),
+        closing(record.name, outlook.fingerprint, sources=list(map(_, sources))),
     ]
     shown = [section for section in sections if section.blocks]
     return Document(_("Seismic forecast"), shown, record.name)
@@ -69,6 +70,8 @@ def _conclusion(outlook: Outlook) -> Iterator[Block]:
         level=percent(last["alarm_level"], 1),
     )
     yield Paragraph(sentences([verdict, chance]), "lead")
+    if not alarm and last["range_high"] == "hazardous":
+        yield Paragraph(_("That is usual for this record, but too high to count on a quiet shift."))
     if last["status"] == "caution":
         yield Paragraph(last["notes"], "warning")
     if unplaced := len(outlook.record.unplaced):
@@ -115,7 +118,10 @@ def _doubt(skill: Skill | None) -> str:
             "hazardous shifts."
         )
     if not skill.unbeaten:
-        return ""
+        faded = _(
+            "In the later half of the record the forecast was not clearly better than a guess."
+        )
+        return "" if skill.lately.skill.sign > 0 else faded
     return _(
         "On this record the forecast has not been shown to beat these simple rules: {rules}. "
         "Do not put it in their place.",
@@ -184,7 +190,7 @@ def _trust(outlook: Outlook) -> Iterator[Block]:
         shifts=f"{past.shifts:,}",
         false=f"{past.false_alarms:,}",
     )
-    beaten = "" if skill.unbeaten else _("Its skill is clearly above that of every simple rule.")
+    beaten = "" if _doubt(skill) else _("Its skill is clearly above that of every simple rule.")
     yield Paragraph(sentences([summary, beaten]))
     names = [_("Forecast"), _("Forecast, later half")]
     rules = {name: each for name, each in skill.rules.items() if name != ALWAYS_QUIET}

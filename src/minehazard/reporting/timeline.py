@@ -66,15 +66,13 @@ def timeline(shifts: Timeline, name: str, caption: str) -> Chart:
 
 
 def _forecasts(axes: Axes, shifts: Timeline, edges: Floats) -> None:
-    from matplotlib.ticker import PercentFormatter
-
     width = 1.1 if len(edges) < _MOST_VECTOR_MARKS else 0.5
     chance, level = (np.append(each, each[-1]) for each in (shifts.chance, shifts.threshold))
     axes.step(edges, chance, where="post", color=BLUE, lw=width, label=_("Chance stated"))
     axes.step(edges, level, "--", where="post", color=INK, lw=0.8, label=_("Alarm level"))
     axes.set_ylim(bottom=0)
     axes.set_ylabel(_("Chance of a\nhazardous shift"))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(lambda share, _place: f"{100 * share:g}%")
 
 
 def _alarms(axes: Axes, shifts: Timeline, edges: Floats, label: str) -> None:

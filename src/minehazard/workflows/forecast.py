@@ -90,8 +90,9 @@ def forecast(source: Source, **options: Any) -> pd.DataFrame:
     The result has one row a shift, and each row's forecast is about the shift that follows it.
     `options` are those of `outlook`. The assumptions are in `attrs["assumptions"]`.
     """
-    table = outlook(source, **options).table
-    if isinstance(source, pd.DataFrame) and "shift_end" not in table.columns.difference(source):
+    result = outlook(source, **options)
+    table = result.table
+    if isinstance(source, pd.DataFrame) and result.record.rows is not None:
         table.index = source.index
     return table
 
@@ -118,7 +119,7 @@ def outlook(
     usable = notes.status != NOT_GRADED
     past = history.replay(record.values, record.outcomes, usable, schedule.per_day, progress)
     if np.isnan(past.chance).all():
-        raise InputError(_too_short(record, notes.column()[~usable]))
+        raise InputError(_too_short(record, list(notes.column()[~usable])))
     rules = simple_rules(record)
     never: Said = np.zeros(len(record)), np.zeros(len(record), int)
     skill = measure_skill(
@@ -133,7 +134,7 @@ def read_record(
     """A table is one of shifts if it has any column that only a shift can have."""
     sheet = read_sheet(source, options, [*HAZARD.indicators, *EVENTS.indicators], _TIME_HEADERS)
     columns = dict(options.columns)
-    times = {role: columns.pop(role) for role in ("date", "time") if role in columns}
+    times = {role: columns.pop(role) for role in columns.keys() & {"date", "time"}}
     options = replace(options, columns=columns)
     found = dict.fromkeys(find_candidates(sheet, HAZARD.indicators), "found") | columns
     if target or any(found.get(name) for name in _ONLY_OF_SHIFTS):
@@ -152,7 +153,7 @@ def simple_rules(record: Record) -> dict[str, Said]:
     }
 
 
-def _too_short(record: Record, faults: Any) -> str:
+def _too_short(record: Record, faults: list[str]) -> str:
     hazardous, quiet = (int((record.outcomes == grade).sum()) for grade in (1, 0))
     said = [
         _(
@@ -179,6 +180,6 @@ def _too_short(record: Record, faults: Any) -> str:
                 name="maxenergy" if record.starts is None else "energy",
             )
         )
-    if len(faults):
-        said += [_("Shifts that cannot be used: {count}.", count=len(faults)), faults[0]]
+    if faults:
+        said[:0] = [_("Shifts that cannot be used: {count}.", count=len(faults)), faults[0]]
     return sentences(said)

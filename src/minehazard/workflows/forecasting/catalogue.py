@@ -11,7 +11,7 @@ from minehazard.errors import InputError
 from minehazard.hazards.seismic import EVENTS, HAZARDOUS_ENERGY
 from minehazard.i18n import _, listing
 from minehazard.tables.binding import Binding, bind
-from minehazard.tables.readings import Fault, read_indicators
+from minehazard.tables.readings import Fault
 from minehazard.tables.sheet import InputOptions, Sheet
 from minehazard.tables.spelling import key
 from minehazard.tables.times import DAY, Times, find_time_columns, has_clock, read_times
@@ -22,6 +22,7 @@ from minehazard.workflows.forecasting.record import (
     label_itself,
     meanings,
     measured,
+    read_cells,
 )
 
 _LOGARITHM = {"log", "log10", "lg", "log10j"}
@@ -130,13 +131,14 @@ def _times(sheet: Sheet, headers: Mapping[str, str], schedule: Schedule) -> Time
 
 def _energies(sheet: Sheet, binding: Binding) -> tuple[Floats, list[Fault]]:
     """Each event's energy in joules. A blank is a fault: the tremor could have been any size."""
-    readings = read_indicators(sheet, binding)
-    ((name, energy),) = measured(readings).items()
+    ((name, match),) = binding.matches.items()
+    readings = read_cells(sheet, binding)
+    energy = measured(readings)[name]
     blank = np.isnan(energy)
     for fault in readings.faults:
         energy[fault.positions], blank[fault.positions] = np.nan, False
-    template, header = _("Row {row}, column “{column}” is blank."), binding.matches[name].header
-    texts = [template.format(row=row, column=header) for row in sheet.rows[blank].tolist()]
+    template = _("Row {row}, column “{column}” is blank.")
+    texts = [template.format(row=row, column=match.header) for row in sheet.rows[blank].tolist()]
     faults = [*readings.faults, Fault(name, np.flatnonzero(blank), texts)]
     return (10**energy if name == "log_energy" else energy).round(6), faults
 
@@ -189,7 +191,7 @@ def _by_shift(faults: list[Fault], shift_of: Ints) -> Iterator[Fault]:
         turn = shifts.groupby(shifts).cumcount().where(shifts >= 0)
         for place in range(_MOST_NAMED):
             chosen = np.flatnonzero(turn == place)
-            yield Fault("", shifts.to_numpy()[chosen], [fault.texts[at] for at in chosen])
+            yield Fault("", shifts.to_numpy()[chosen], [fault.texts[at] for at in chosen.tolist()])
 
 
 def _moments(seconds: Floats) -> np.ndarray:

@@ -53,7 +53,8 @@ class History:
 
 def predictors(values: Values) -> list[str]:
     """The indicators to learn from. Beside a geophone's record, tremor energies add only noise."""
-    wanted = ACTIVITY + ENERGY if values.keys().isdisjoint(GEOPHONE) else ACTIVITY
+    first = (values[name][:FEWEST_SHIFTS] for name in GEOPHONE if name in values)
+    wanted = ACTIVITY if any(np.isfinite(each).any() for each in first) else ACTIVITY + ENERGY
     return [name for name in wanted if name in values]
 
 

@@ -1,7 +1,7 @@
 """A monitoring record as one row a shift, whichever form it came in."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,8 @@ from minehazard.hazards.indicator import Values
 from minehazard.hazards.seismic import HAZARDOUS_ENERGY
 from minehazard.i18n import _
 from minehazard.tables.binding import Binding
-from minehazard.tables.readings import Fault, Readings
+from minehazard.tables.readings import Fault, Readings, read_indicators
+from minehazard.tables.sheet import Sheet
 from minehazard.tables.times import HOUR, ORDERS, time_of_day
 
 MOST_SHIFTS = 200_000
@@ -70,6 +71,15 @@ class Record:
 
     def __len__(self) -> int:
         return len(self.outcomes)
+
+
+def read_cells(sheet: Sheet, binding: Binding) -> Readings:
+    """Read the indicators. Beside 1.250.000, a cell of 12.500 is no small tremor."""
+    cells = pd.concat(sheet.frame[match.header].astype("str") for match in binding.matches.values())
+    pointed = cells[cells.str.contains(r"\d\.\d")]
+    in_threes = pointed.str.fullmatch(r"-?[1-9]\d{0,2}(\.\d{3})+").all()
+    grouped = in_threes and (pointed.str.count(r"\.") > 1).any()
+    return read_indicators(replace(sheet, decimal=",") if grouped else sheet, binding)
 
 
 def measured(readings: Readings) -> dict[str, Floats]:

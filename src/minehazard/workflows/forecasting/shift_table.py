@@ -14,7 +14,7 @@ from minehazard.i18n import _
 from minehazard.tables import limits
 from minehazard.tables.binding import Binding, bind
 from minehazard.tables.levels import read_grades
-from minehazard.tables.readings import Fault, read_indicators
+from minehazard.tables.readings import Fault
 from minehazard.tables.results import number_types, with_numbers
 from minehazard.tables.sheet import InputOptions, Sheet
 from minehazard.tables.spelling import key
@@ -26,6 +26,7 @@ from minehazard.workflows.forecasting.record import (
     label_itself,
     meanings,
     measured,
+    read_cells,
 )
 
 _LABEL_HEADERS = {"class", "label", "target", "grade", "类别", "标签", "等级"} | {
@@ -47,7 +48,7 @@ def read_shift_table(
         sheet = _reversed(sheet)
         times = _times(sheet, time_headers, schedule)
     binding, remarks = _bind(sheet, options)
-    readings = read_indicators(sheet, binding)
+    readings = read_cells(sheet, binding)
     values = measured(readings)
     faults = [*readings.faults, *(times.faults if times else ())]
     _fill_and_forget(values, faults)

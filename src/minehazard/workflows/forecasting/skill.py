@@ -63,10 +63,11 @@ def measure_skill(outcomes: Ints, forecast: Said, rules: Mapping[str, Said]) -> 
     rules = {name: said for name, said in rules.items() if (said[1][rows] != UNGRADED).any()}
     scorer = _scorer(outcomes, rows)
     # Of alarms alone, the AUC is (1 + skill) / 2.
-    gaps = {
-        name: scorer.differences(forecast[1][rows], alarms[rows])["auc"]
-        for name, (_ranking, alarms) in rules.items()
-    }
+    with np.errstate(invalid="ignore"):
+        gaps = {
+            name: scorer.differences(forecast[1][rows], alarms[rows])["auc"]
+            for name, (_ranking, alarms) in rules.items()
+        }
     return Skill(
         tally(outcomes, forecast, rows),
         tally(outcomes, forecast, rows[len(rows) // 2 :]),

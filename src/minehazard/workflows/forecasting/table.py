@@ -19,7 +19,7 @@ from minehazard.tables.results import (
     text_column,
 )
 from minehazard.validation.decision import COVERAGE, decide
-from minehazard.workflows.forecasting.history import RATE, History, predictors
+from minehazard.workflows.forecasting.history import ENERGY, RATE, History, predictors
 from minehazard.workflows.forecasting.record import Record
 from minehazard.workflows.forecasting.skill import Said
 from minehazard.workflows.grading.notes import Notes
@@ -32,9 +32,11 @@ def note_faults(record: Record) -> Notes:
     notes = Notes(len(record))
     for fault in record.faults:
         notes.add_each(fault.positions, fault.texts, NOT_GRADED)
-    known = [np.isfinite(record.values[name]) for name in _activity(record)]
-    empty = ~np.any(known, axis=0) & (notes.status != NOT_GRADED)
-    notes.add(np.flatnonzero(empty), _("Too little is known to grade this row."), NOT_GRADED)
+    names = _activity(record)
+    blank = np.all([np.isnan(record.values[name]) for name in names], axis=0)
+    words = listing(HAZARD.by_name[name].words for name in names or ENERGY)
+    cause = _("There is nothing to forecast from. Blank: {indicators}.", indicators=words)
+    notes.add(np.flatnonzero(blank & (notes.status != NOT_GRADED)), cause, NOT_GRADED)
     return notes
 
 
@@ -70,14 +72,17 @@ def _coded(grades: Ints, rows: Mask) -> pd.api.extensions.ExtensionArray:
 
 
 def _note_cautions(notes: Notes, record: Record, made: Mask) -> None:
-    for name in _activity(record):
-        values, words = pd.Series(record.values[name]), HAZARD.by_name[name].words
-        lapsed = values.isna() & (values.notna().expanding().mean() > 0.5)
-        blank = _("Blank: {indicator}. Its recent average was used.", indicator=words)
-        notes.add(np.flatnonzero(made & lapsed), blank, CAUTION)
-        highest = values > values.cummax().ffill().shift()
-        beyond = _("Higher than in any earlier shift: {indicator}.", indicator=words)
-        notes.add(np.flatnonzero(made & highest), beyond, CAUTION)
+    used = _activity(record)
+    for name, column in record.values.items():
+        values, words = pd.Series(column), HAZARD.by_name[name].words
+        if name in used:
+            lapsed = values.isna() & (values.notna().expanding().mean() > 0.5)
+            blank = _("Blank: {indicator}. Its recent average was used.", indicator=words)
+            notes.add(np.flatnonzero(made & lapsed), blank, CAUTION)
+        if name in (*used, "maxenergy"):
+            highest = values > values.cummax().ffill().shift()
+            beyond = _("Higher than in any earlier shift: {indicator}.", indicator=words)
+            notes.add(np.flatnonzero(made & highest), beyond, CAUTION)
 
 
 def _drivers(history: History) -> pd.api.extensions.ExtensionArray:
