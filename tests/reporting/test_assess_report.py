@@ -144,8 +144,13 @@ def test_rows_with_the_same_id_or_none_can_be_told_apart():
     assert names[0].startswith("a (row ")
 
 
+def test_a_row_with_no_usable_position_is_left_off_the_map_and_counted():
+    document = boreholes([1] * 5, x=[0, 9, 0, None, 1e300], y=[0, 0, 9, 1, 1])
+    assert "It shows 3 of 5 rows" in document.charts[0].caption
+
+
 def test_ids_stay_text():
-    ids = ["<script>x</script>", "=1+1", "$\\frac{$", "{row}\x07"]
+    ids = ["<script>x</script>", "=1+1 🪨", "$\\frac{$", "{row}\x07"]
     document = boreholes([1, 3, 6, 9], id=ids, x=[0, 9, 0, 9], y=[0, 0, 9, 9])
     page = html.fromstring(page_html(document))
     assert not page.xpath("//script")

@@ -15,6 +15,7 @@ from minehazard.reporting.site_charts import Index, Sites, grade_ranges, profile
 from minehazard.workflows.summary import Summary
 
 MOST_LINES = 30  # Of a longer table, half as many.
+_FARTHEST = 1e9  # m. A position beyond this is a slip of the keyboard.
 
 
 def overview(summary: Summary, rows: pd.DataFrame) -> list[Chart]:
@@ -47,7 +48,7 @@ def stress_and_proneness(summary: Summary, rows: pd.DataFrame) -> list[Chart]:
 
 def _profile(summary: Summary, rows: pd.DataFrame) -> list[Chart]:
     """Scattered boreholes have depths too, but those make no profile."""
-    places, placed = summary.plan.places, rows.dropna(subset=["start", "end"])
+    places, placed = summary.plan.places, _placed(rows, "start", "end")
     scattered = places.axis == "depth" and (not places.has_stretches or rows["x"].nunique() > 1)
     if scattered or placed.empty or placed["start"].min() == placed["end"].max():
         return []
@@ -59,7 +60,7 @@ def _profile(summary: Summary, rows: pd.DataFrame) -> list[Chart]:
 
 
 def _map(summary: Summary, rows: pd.DataFrame) -> list[Chart]:
-    placed = rows[np.isfinite(rows["x"]) & np.isfinite(rows["y"])]
+    placed = _placed(rows, "x", "y")
     if len(placed) < 2:
         return []
     floor = None
@@ -68,6 +69,10 @@ def _map(summary: Summary, rows: pd.DataFrame) -> list[Chart]:
         floor = Floor(values["water_pressure"], water_inrush.barrier(values), ts.limits)
     chart = plan_map(_sites(summary, placed), placed["x"].to_numpy(), placed["y"].to_numpy(), floor)
     return [_qualified(chart, summary, len(placed))]
+
+
+def _placed(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    return rows[(rows[list(columns)].abs() < _FARTHEST).all(axis=1)]
 
 
 def _qualified(chart: Chart, summary: Summary, shown: int) -> Chart:

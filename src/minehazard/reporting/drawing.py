@@ -2,6 +2,7 @@
 
 import re
 import threading
+import warnings
 from functools import cache
 from io import BytesIO
 from typing import Any
@@ -67,6 +68,8 @@ def chart_png(chart: Chart) -> bytes:
 
 
 def _render(chart: Chart, **options: Any) -> bytes:
+    # A character that no font has, such as an emoji in an id, shows as a placeholder.
+    warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from", module="minehazard")
     with (
         _TURN,
         language(chart.language),
