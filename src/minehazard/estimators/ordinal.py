@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import Tags
 
-from minehazard.estimators.classifier import Classifier
+from minehazard.estimators.base import Classifier
 from minehazard.estimators.odds import fit_by_evidence, fit_odds
 from minehazard.estimators.terms import learn_terms, read_directions
 

@@ -9,7 +9,7 @@ from minehazard.arrays import Floats, Mask
 from minehazard.predictors.ordinal import NUMERIC, Ordinal, box_cox
 
 POWERS = (1.0, 0.75, 0.5, 0.25, 0.0)
-MOST_CATEGORIES = 30  # the commonest of a column; the rest share its baseline
+MOST_CATEGORY_TERMS = 30  # the commonest of a column; the rest share its baseline
 
 
 class _Term(NamedTuple):
@@ -45,7 +45,7 @@ def read_directions(directions: Sequence[int] | None, categorical: Mask) -> Floa
 
 def _categories(values: Floats) -> Iterator[_Term]:
     codes, counts = np.unique(values, return_counts=True)
-    for common in np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]:
+    for common in np.argsort(-counts, kind="stable")[:MOST_CATEGORY_TERMS]:
         yield _Term(int(codes[common]), centre=counts[common] / len(values))
 
 
