@@ -127,7 +127,8 @@ def test_cases_are_put_in_time_order(pillars, task, form):
         ({}, {"ignore": ["stress (MPa)", "rock", "colour"]}, "no column to learn from"),
         ({"state": "failed"}, {}, "same grade"),
         ({"state": ["failed", "stable"] + [None] * 70}, {}, "2 graded cases"),
-        ({"when": "01/02/2024"}, {"time": "when"}, "year first"),
+        ({"when": "01/02/2024"}, {"time": "when"}, "--dates dmy"),
+        ({"when": "soon"}, {"time": "when"}, "Row 1, column “when” holds “soon”"),
     ],
 )
 def test_refusals_name_the_cause(pillars, task, change, keywords, message):

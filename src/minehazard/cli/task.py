@@ -8,6 +8,10 @@ from typing import Annotated, Any
 from minehazard.cli import options
 from minehazard.i18n import N_
 
+Dates = Annotated[
+    str | None,
+    options.option(N_("Task"), "ymd|dmy|mdy", N_("The order in a date such as 01/02/24.")),
+]
 Keep = Annotated[
     str | None,
     options.option(N_("Task"), "A,B", N_("Columns to learn from that would be left out.")),
@@ -21,6 +25,7 @@ def _keywords(
     grades: options.Grades = None,
     group: options.Group = None,
     time: options.Time = None,
+    dates: Dates = None,
     ignore: options.Ignore = None,
     keep: Keep = None,
     categorical: options.Categorical = None,

@@ -26,6 +26,7 @@ def describe(model: Model, about_cases: Sequence[Section] = ()) -> Document:
         *about_cases,
         *cards.sections(card, hazard),
         Section(_("What it learned from"), _learned_from(model)),
+        Section("", [Facts([(_("Fingerprint (SHA-256)"), card.fingerprint)])], terminal_only=True),
         closing(card.source, card.fingerprint),
     ]
     return Document(title, sections, subtitle)
@@ -38,7 +39,6 @@ def _learned_from(model: Model) -> list[Block]:
         (_("Cases"), listing(f"{grade.title}: {count:,}" for grade, count in counts)),
         (_("Rows left out"), number(card.left_out, 0)),
         (_("Seed"), str(card.seed)),
-        (_("Fingerprint (SHA-256)"), card.fingerprint),
     ]
     inputs = [
         [hazard.by_name[feature.name].title, _experience(feature)]

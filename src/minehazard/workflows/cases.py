@@ -99,7 +99,7 @@ def read_cases(source: Source, **keywords: Any) -> Cases:
     task, options = tasks.split_keywords(keywords)
     given = {role: getattr(task, role) for role in ("target", "group", "time", "baseline")}
     named = {role: str(header) for role, header in given.items() if header is not None}
-    sheet = read_sheet(source, options, task.base.indicators, named.values())
+    sheet = read_sheet(source, options, task.base.indicators, named.values(), MOST_CASES)
     limits.enforce(sheet.name, len(sheet), MOST_CASES, _("cases to learn from"))
     roles = {role: sheet.column(header) for role, header in named.items()}
     roles["target"] = tasks.find_target(sheet, task, roles.values())
@@ -117,7 +117,7 @@ def read_cases(source: Source, **keywords: Any) -> Cases:
     positions, times = np.flatnonzero(usable), None
     _require_enough(sheet, grades[positions])
     if "time" in roles:
-        times = codes(tasks.read_times(sheet, roles["time"], positions))
+        times = tasks.rank_times(sheet, roles["time"], positions, task.dates)
         positions, times = positions[np.argsort(times, kind="stable")], np.sort(times)
     y, values = grades[positions], {name: column[positions] for name, column in values.items()}
     kept = _headers(sheet, binding.hazard, task.keep)

@@ -70,9 +70,7 @@ class Method:
 
 
 def _auto(setup: Setup, y: Ints) -> Any:
-    from minehazard.estimators.auto import AutoBlend
-
-    return AutoBlend(
+    return estimators.AutoBlend(
         directions=setup.directions,
         categorical_features=setup.categorical,
         random_state=setup.seed,
@@ -134,9 +132,7 @@ def _entropy_lightgbm(setup: Setup, y: Ints) -> Any:
 
 
 def _lightgbm(setup: Setup, y: Ints) -> Any:
-    from minehazard.estimators.boosting import LightGBM
-
-    return LightGBM(categorical_features=setup.categorical, random_state=setup.seed)
+    return estimators.LightGBM(categorical_features=setup.categorical, random_state=setup.seed)
 
 
 def _outsider(name: str, setup: Setup, y: Ints) -> Any:

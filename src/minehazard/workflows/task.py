@@ -18,6 +18,7 @@ from minehazard.tables.levels import category, read_grades
 from minehazard.tables.numbers import parse_numbers
 from minehazard.tables.sheet import InputOptions, Sheet
 from minehazard.tables.spelling import fold, is_blank, key
+from minehazard.tables.times import ORDERS, read_times
 from minehazard.validation.audit import clusters
 from minehazard.validation.splitters import codes
 from minehazard.workflows.findings import Log
@@ -38,6 +39,7 @@ class Task:
     grades: Sequence[object] = ()  # best to worst
     group: str | None = None
     time: str | None = None
+    dates: str | None = None  # the order of year, month and day, where the times do not show it
     ignore: Sequence[str] = ()
     keep: Sequence[str] = ()  # columns to learn from that would be left out
     categorical: Sequence[str] = ()
@@ -63,6 +65,8 @@ class Task:
             )
         if self.miss_cost is not None and not 0 < self.miss_cost <= 1e6:
             raise InputError(_("--miss-cost must be above 0 and at most 1,000,000."))
+        if self.dates not in (None, *ORDERS):
+            raise InputError(_("--dates must be ymd, dmy or mdy."))
         if not 0 <= self.seed < 2**32:
             raise InputError(_("--seed must be a whole number from 0 to {most}.", most=2**32 - 1))
 
@@ -168,22 +172,15 @@ def read_groups(log: Log, column: str) -> Ints:
     return group_of[cell_of]
 
 
-def read_times(sheet: Sheet, column: str, positions: Ints) -> np.ndarray:
-    """Numbers, or dates with the year first. Any other order of day and month is a guess."""
-    cells = sheet.frame[column].iloc[positions]
-    times = parse_numbers(cells, sheet.decimal).low
+def rank_times(sheet: Sheet, column: str, positions: Ints, order: str | None) -> Ints:
+    """The place in time of each of these rows, from plain numbers or from dates."""
+    times = parse_numbers(sheet.frame[column], sheet.decimal).low[positions]
     if np.isnan(times).mean() > 0.5:
-        texts = cells.astype("str").str.normalize("NFKC").str.strip()
-        texts = texts.str.replace(r"^(\d{4})[/.年](\d\d?)[/.月](\d\d?)日?", r"\1-\2-\3", regex=True)
-        times = (
-            pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
-            .dt.tz_localize(None)
-            .to_numpy()
-        )
-    if (unread := pd.isna(times)).any():
-        cause = _("It must be a number, or a date with the year first, as in 2024-03-01.")
+        times = read_times(sheet, column, order=order).seconds[positions]
+    if (unread := np.isnan(times)).any():
+        cause = _("It must be a number, or a date such as 2024-03-01.")
         raise sheet.error(positions[unread.argmax()], column, cause)
-    return times
+    return codes(times)
 
 
 def _group_name(cell: str) -> str:
