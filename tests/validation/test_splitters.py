@@ -36,6 +36,12 @@ def test_a_dense_cloud_does_not_become_one_group():
     assert np.bincount(near_duplicates(X)).max() < 250
 
 
+def test_twins_are_found_where_no_column_varies_much():
+    X = np.random.default_rng(0).uniform(100, 106, (3000, 20))
+    labels = near_duplicates(np.vstack([X, X * 1.00001]))
+    assert (labels[:3000] == labels[3000:]).mean() > 0.99 and labels.max() > 2900
+
+
 @given(seeds, st.integers(2, 30))
 def test_each_repeat_tests_every_row_once_and_keeps_groups_whole(seed, n_groups):
     random = np.random.default_rng(seed)

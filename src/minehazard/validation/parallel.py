@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
+from threadpoolctl import threadpool_limits
 
 Progress = Callable[[int, int], None]
 T = TypeVar("T")
@@ -19,13 +20,15 @@ def spread(jobs: Sequence[Callable[[], T]], progress: Progress | None = None) ->
         progress(0, len(jobs))
     n_jobs = get_active_backend()[1] or -1
     pool = Parallel(n_jobs, prefer="threads", return_as="generator", pre_dispatch="n_jobs")
-    finished = pool(delayed(job)() for job in jobs)
     results = []
-    for result in finished:
-        results.append(result)
-        try:
-            if progress:
-                progress(len(results), len(jobs))
-        except BaseException as cancellation:
-            finished.throw(cancellation)  # joblib drops the jobs that wait, and raises it again
+    # The jobs fill the cores. BLAS threads on top slow them fivefold, and change the last digits.
+    with threadpool_limits(1, "blas"):
+        finished = pool(delayed(job)() for job in jobs)
+        for result in finished:
+            results.append(result)
+            try:
+                if progress:
+                    progress(len(results), len(jobs))
+            except BaseException as cancellation:
+                finished.throw(cancellation)  # joblib drops the waiting jobs, and raises it again
     return results

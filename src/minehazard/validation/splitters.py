@@ -19,6 +19,7 @@ Split = tuple[Ints, Ints]
 TOLERANCE = 0.02
 _REACH = -np.log1p(-TOLERANCE) + 1e-9  # the tolerance as a distance between logarithms
 _MOST_LINKS = 3_000_000
+_BLOCK = 2_500
 
 
 def near_duplicates(X: ArrayLike) -> Ints:
@@ -49,11 +50,29 @@ def _chains(points: Floats, cell: Ints) -> Ints:
     """Link each point to its cell and to its neighbours, the nearest few in a large table."""
     n = len(points)
     ranks = range(1, min(n, max(8, _MOST_LINKS // n)) + 1)
-    nearest = KDTree(points).query(points, ranks, p=np.inf, distance_upper_bound=_REACH)[1]
+    nearest = np.empty((n, len(ranks)), dtype=np.intp)
+    for block in _blocks(points):
+        tree = KDTree(points[block])
+        found = tree.query(tree.data, ranks, p=np.inf, distance_upper_bound=_REACH)[1]
+        nearest[block] = np.append(block, n)[found]
     point, rank = np.nonzero(nearest < n)
     ends = np.r_[point, np.arange(n)], np.r_[nearest[point, rank], n + cell]
     links = coo_array((np.ones(len(ends[0]), dtype=bool), ends), shape=(2 * n, 2 * n))
     return connected_components(links, directed=False)[1][:n]
+
+
+def _blocks(points: Floats) -> list[Ints]:
+    """The points to search together: all of them, unless no column varies by much more than 2%.
+
+    A tree could then rule out no pair, so a large table is searched a neighbourhood at a time.
+    """
+    n = len(points)
+    if (
+        n <= 2 * _BLOCK
+        or np.ptp(np.quantile(points, [0.25, 0.75], axis=0), axis=0).max() > 2 * _REACH
+    ):
+        return [np.arange(n)]
+    return np.array_split(KDTree(points).indices, n // _BLOCK)
 
 
 def codes(labels: ArrayLike) -> Ints:

@@ -29,10 +29,10 @@ def train(
     """Learn a model from a path or a DataFrame of graded cases, and validate it.
 
     Say what the cases are with `hazard`, or with `target` and `grades` (best to worst). The other
-    keywords are `group`, `time`, `dates`, `ignore`, `keep`, `categorical`, `seed`, `dangerous_from`,
-    `miss_cost` and `baseline`, and the input options `sheet`, `encoding`, `columns`, `units` and
-    `settings`. A case, cell or give-away column that is left out raises a warning; `check` tells
-    the rest.
+    keywords are `group`, `time`, `dates`, `ignore`, `keep`, `categorical`, `seed`,
+    `dangerous_from`, `miss_cost` and `baseline`, and the input options `sheet`, `encoding`,
+    `columns`, `units` and `settings`. A case, cell or give-away column that is left out raises a
+    warning; `check` tells the rest.
     """
     done = training(source, method=method, progress=progress, **keywords)
     done.check.warn()
