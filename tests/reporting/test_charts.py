@@ -69,6 +69,12 @@ def test_a_logarithmic_axis_reads_as_plain_numbers(drawn):
     assert {"1", "10", "100", "1,000"} <= set(texts(axes.get_xticklabels()))
 
 
+def test_a_key_of_long_names_stays_on_the_page(drawn):
+    lines = [Series(f"Cheaper-class leaves: true negatives {n}", [0, n]) for n in range(4)]
+    figure = drawn(charts.curve("a", "", [1, 2], lines, ("x", "y")))
+    assert figure.legends[0].get_window_extent().width < figure.bbox.width
+
+
 def test_distributions_survive_blanks_constants_and_a_grade_with_no_case(drawn):
     columns = {"a": [1, 3, np.nan, 8], "flat": np.ones(4), "blank": np.full(4, np.nan)}
     figure = drawn(charts.distributions(columns, np.array([0, 0, 2, 2]), ["I", "II", "III"]))

@@ -61,7 +61,7 @@ def confusion(counts: ArrayLike, grades: Sequence[str], caption: str = "") -> Ch
             fill = to_rgba(hue, 0.05 + 0.95 * shares[row, column] ** 0.8)
             edge = INK if row == column else "none"
             axes.add_patch(Rectangle((column - 0.47, row - 0.46), 0.94, 0.92, fc=fill, ec=edge))
-            ink = "white" if hue != ORANGE and shares[row, column] > 0.6 else INK
+            ink = "white" if shares[row, column] > {BLUE: 0.62, GREY: 0.85, ORANGE: 1}[hue] else INK
             axes.text(column, row, f"{round(count, 1):,g}", ha="center", va="center", color=ink)
         names, end = brief_grades(grades, 56), len(grades) - 0.5
         axes.set_xticks(range(len(names)), names)
@@ -146,7 +146,7 @@ def comparison(
             if reference is not None:
                 axes.axvline(reference, color=INK, linewidth=0.8, linestyle="--")
             axes.set_xlabel(score.name)
-            axes.locator_params(axis="x", nbins=max(8 // len(scores), 3))
+            axes.locator_params(axis="x", nbins=max(8 // len(scores), 4))
             name_rows(axes, names)
 
     return Chart("comparison", caption, draw, rows_height(len(names)))
@@ -184,7 +184,8 @@ def curve(
             axes.locator_params(axis="x", integer=True)
         axes.grid(axis="y")
         if len(lines) > 1 or mark:
-            figure.legend(loc="outside upper center", ncols=3)
+            brief = all(shorten(line.name, 28) == line.name for line in lines)
+            figure.legend(loc="outside upper center", ncols=3 if brief else 2)
 
     return Chart(name, caption, draw, 3.0)
 
@@ -236,7 +237,7 @@ def _boxes(axes: Axes, groups: list[Floats]) -> None:
 
 def name_rows(axes: Axes, names: Sequence[str]) -> None:
     """Label a chart that has one line for each of `names`, from the top down."""
-    axes.set_yticks(range(len(names)), [shorten(name, 36) for name in names])
+    axes.set_yticks(range(len(names)), [shorten(name, 44) for name in names])
     axes.set_ylim(max(len(names), 1) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)

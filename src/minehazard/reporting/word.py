@@ -4,12 +4,14 @@ import sys
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from io import BytesIO
+from itertools import pairwise
 
 from docx.document import Document as WordFile
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Emu, Mm, RGBColor
 from docx.table import Table, _Cell
+from rich.cells import cell_len
 
 from minehazard import __version__
 from minehazard.i18n import language
@@ -47,6 +49,7 @@ from minehazard.reporting.word_styles import (
 from minehazard.tables.colours import grade_colours
 
 _TONES = {"plain": "Normal", "lead": "Lead", "warning": "Warning", "small": "Small"}
+_WIDEST_LABEL = PAGE_COLUMNS // 2
 _ALWAYS_HAVE_CHINESE = ("win32", "darwin")  # There a whole system face is better for editing.
 
 
@@ -82,7 +85,8 @@ def _add_block(file: WordFile, block: Block) -> None:
             for item in items:
                 file.add_paragraph(printable(item), "List Bullet")
         case Facts(pairs) if pairs:
-            _add_table(file, pairs, widths=[27, 73], numeric=[False, False])
+            labels = min(max(cell_len(label) for label, _value in pairs) + PAGE_GAP, _WIDEST_LABEL)
+            _add_table(file, pairs, [labels, PAGE_COLUMNS - labels], numeric=[False, False])
         case Grid():
             for piece, widths in fit(block, PAGE_COLUMNS, PAGE_GAP):
                 _add_grid(file, piece, [width + PAGE_GAP for width in widths])
@@ -118,15 +122,18 @@ def _add_table(
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Emu(TEXT_WIDTH * width // sum(widths))
     style = file.styles["Table Text"].style_id  # Finding it by name for each cell is slow.
+    # Words would otherwise run into the numbers on their left.
+    indents = [Mm(1.5) if a and not b else None for a, b in pairwise([False, *numeric])]
     for place, values in enumerate(rows, start=1):
         row = table.add_row()
         row._tr.get_or_add_trPr().append(element("<w:cantSplit />"))
         joined = place < len(rows) and (len(rows) <= UNBROKEN_ROWS or place <= 2)
-        for cell, value, right in zip(row.cells, values, numeric, strict=True):
+        for cell, value, right, indent in zip(row.cells, values, numeric, indents, strict=True):
             line = cell.paragraphs[0]
             line._p.style = style
             line.paragraph_format.keep_with_next = joined or None
             line.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right else None
+            line.paragraph_format.left_indent = indent
             _fill(cell, value)
     file.add_paragraph(style="Table End")  # Word joins tables that touch.
     return table
@@ -142,8 +149,12 @@ def _fill(cell: _Cell, value: Cell) -> None:
 
 def _add_signatures(file: WordFile) -> None:
     columns, roles = signatures()
-    file.paragraphs[-1].paragraph_format.keep_with_next = True  # Nobody signs a blank page.
-    file.add_paragraph().paragraph_format.keep_with_next = True
+    file.add_paragraph()
+    # The page that is signed holds the last section, and so the input's fingerprint.
+    for line in file.element.xpath(
+        "(//w:p[w:pPr/w:pStyle/@w:val='Heading1'])[last()]/following::w:p"
+    ):
+        line.get_or_add_pPr().keepNext_val = True
     grid = Grid(columns, [[role, *[""] * (len(columns) - 1)] for role in roles])
     for row in _add_grid(file, grid, [1] * len(columns)).rows[1:]:
         row.height = Mm(11)

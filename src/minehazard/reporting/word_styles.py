@@ -35,7 +35,7 @@ _PARAGRAPHS = {
     "Small": (8.5, False, _GREY, 0, 6),
     "Table Text": (8.5, False, _INK, 2, 2),
     "Table Heading": (8.5, True, _INK, 2, 2),
-    "Table End": (3, False, _INK, 0, 2),
+    "Table End": (4, False, _INK, 0, 4),
 }
 
 
