@@ -22,8 +22,8 @@ def best_cut(X: Floats, dangerous: Mask, categorical: Mask, miss_cost: float) ->
     share. Ties go to the lower Gini, then the first column, then the lower threshold.
     """
     values = X.T.copy()
-    for column in np.flatnonzero(categorical):
-        values[column] = _ranks_by_danger(values[column], dangerous)
+    for coded in np.flatnonzero(categorical):
+        values[coded] = _ranks_by_danger(values[coded], dangerous)
     order = values.argsort(axis=1)  # Blanks come last.
     ordered, known = np.take_along_axis(values, order, axis=1), ~np.isnan(values)
     column, place = np.nonzero(ordered[:, :-1] < ordered[:, 1:])

@@ -15,12 +15,12 @@ from minehazard.predictors.vote import Condition, Vote
 
 
 class CostSensitiveTrees(Contrasting):
-    """Li, Zhou and Li's trees for floor water inrush. The later of two classes is the dangerous one.
+    """Li, Zhou and Li's trees for floor water inrush. The later of two classes is dangerous.
 
     Each column is forced at the root of one tree, and is used once on a path. A split minimises
     (2^Gini - 1) * C, where C is the cost of judging each child as its cheaper class (our reading).
-    `predict` is the trees' vote, and a tie is dangerous. `predict_proba` is the mean leaf frequency,
-    so a row can be judged dangerous at a probability well under a half.
+    `predict` is the trees' vote, and a tie is dangerous. `predict_proba` is the mean leaf
+    frequency, so a row can be judged dangerous at a probability well under a half.
 
     With more classes, ordered as they sort, each limit between them has its own trees (our
     reading), and the worst class that wins a vote is given.
@@ -96,7 +96,7 @@ class _Node(NamedTuple):
 def _grow(X: Floats, dangerous: Mask, categorical: Mask, miss_cost: float) -> Nodes:
     def expand(node: _Node) -> Branch | list[float]:
         rows, allowed, labels = node.rows, node.allowed, dangerous[node.rows]
-        above = np.count_nonzero(labels)
+        above = int(np.count_nonzero(labels))
         cut = None
         if 0 < above < len(rows):
             cut = best_cut(X[rows][:, allowed], labels, categorical[allowed], miss_cost)

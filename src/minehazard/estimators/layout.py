@@ -35,7 +35,8 @@ def lay_out(
             nodes.append((LEAF, 0.0, len(values), False, 0))
             values.append(found)
     kinds = np.int32, np.float64, np.int32, np.bool_, np.int64
-    feature, threshold, child, blank_left, codes = map(np.array, zip(*nodes, strict=True), kinds)
+    arrays: Iterable[Any] = map(np.array, zip(*nodes, strict=True), kinds)
+    feature, threshold, child, blank_left, codes = arrays
     return Nodes(
         n_features,
         np.arange(len(roots), dtype=np.int32),

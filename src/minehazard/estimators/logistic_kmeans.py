@@ -38,7 +38,7 @@ class LogisticKMeans(Contrasting):
     Attributes
     ----------
     coef_, intercept_ : the log odds of danger, in the columns' own units. `predictor_.odds.columns`
-        gives the column of each coefficient: a constant column has none, and a category has its own.
+        gives the column of each coefficient: none for a constant, and one for each category.
     limits_ : the values of P between the classes.
 
     >>> model = LogisticKMeans().fit([[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 1])

@@ -1,0 +1,57 @@
+"""minehazard study"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument
+
+from minehazard.cli import options
+from minehazard.cli.task import with_task
+from minehazard.errors import InputError
+from minehazard.files import check_output
+from minehazard.i18n import N_, _
+
+Paper = Annotated[str, Argument(metavar="HAZARD", help=N_("The hazard whose paper is rerun."))]
+NewCases = Annotated[
+    Path | None,
+    options.option(N_("Input"), "FILE", N_("Further cases for the paper's model to grade.")),
+]
+Rules = Annotated[
+    Path | None,
+    options.option(
+        N_("Output"), "FILE", N_("Write every rule of cost-sensitive trees as a table.")
+    ),
+]
+
+
+@with_task
+def command(
+    paper: Paper,
+    file: options.File,
+    new_cases: NewCases = None,
+    out: options.Out = None,
+    rules: Rules = None,
+    report: options.Report = None,
+    charts: options.Charts = None,
+    **keywords: Any,
+) -> None:
+    from minehazard import hazards
+    from minehazard.reporting.rules import table
+    from minehazard.reporting.study import describe
+    from minehazard.studies import study
+    from minehazard.studies.water_inrush import WaterInrushStudy
+    from minehazard.tables.writer import TABLE_SUFFIXES, write_table
+
+    if rules and hazards.get(paper).method != "cost-trees":
+        raise InputError(_("--rules is for cost-sensitive trees, as in the water-inrush study."))
+    for path in filter(None, [out, rules]):
+        check_output(path, TABLE_SUFFIXES, file, new_cases)
+    options.check_report(report, file, new_cases)
+    keywords |= {"cases_of": keywords.pop("hazard"), "new_cases": new_cases}
+    with options.progress_bar(_("Studying")) as progress:
+        done = study(paper, file, progress=progress, **keywords)
+    if out:
+        write_table(done.table, out)
+    if rules and isinstance(done, WaterInrushStudy):
+        write_table(table(done.rules, done.cases.predictors, done.cases.hazard.grades), rules)
+    options.present(describe(done), report, charts, out, rules)
