@@ -1,9 +1,11 @@
-"""The five published case tables, with the columns that every contestant is given."""
+"""The case tables of the accuracy benchmarks, with the columns that every contestant is given."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.io.arff import loadarff
+from sklearn import datasets
 from timing import SHARED
 
 from minehazard.validation.splitters import GroupedFolds
@@ -18,8 +20,12 @@ class Table:
     group: str | None = None
 
     @property
+    def columns(self):
+        return [column for column in self.frame if column not in (self.target, self.group)]
+
+    @property
     def X(self):
-        return self.frame.drop(columns=[self.target, self.group], errors="ignore").to_numpy(float)
+        return self.frame[self.columns].to_numpy(float)
 
     @property
     def y(self):
@@ -59,4 +65,22 @@ def tables():
         Table("goaf", read("goaf_167"), "Hazard level", [0, 1]),
         Table("stope", read("stope_426"), "Stability", [0, 1]),
         Table("squeezing", read("squeezing_117", ["No", "ε (%)"]), "Class", [1, 2, 3]),
+    ]
+
+
+def fresh_tables():
+    """Tables that played no part in choosing the default method's configuration."""
+    bumps = pd.DataFrame(loadarff(SHARED / "seismic-bumps.arff")[0])
+    bumps = bumps.select_dtypes("number").assign(target=bumps["class"].astype(int))
+    diabetes = datasets.load_diabetes(as_frame=True, scaled=False).frame
+    frames = {
+        "seismic-bumps": bumps,
+        "diabetes": diabetes.assign(target=np.searchsorted([120, 200, 270], diabetes.target)),
+        "breast cancer": datasets.load_breast_cancer(as_frame=True).frame,
+        "iris": datasets.load_iris(as_frame=True).frame,
+        "wine": datasets.load_wine(as_frame=True).frame,
+    }
+    return [
+        Table(name, frame, "target", np.unique(frame.target).tolist())
+        for name, frame in frames.items()
     ]

@@ -44,7 +44,7 @@ class BurstFit(BaseEstimator):
     def fit(self, X, y):
         exponents = np.array(self.exponents)
         stores = exponents == 0
-        # The search works on a centred load and a standard share, where its steps are alike in size.
+        # With the load centred and the share standardised, the search takes even steps.
         load = (np.log(X) @ exponents).mean()
         shares = X / (1 + X)
         unit = stores / shares.std(axis=0)

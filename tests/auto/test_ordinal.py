@@ -64,6 +64,14 @@ def test_left_out_scores_follow_refits():
     assert expit(one_step) == pytest.approx(expit(exact), abs=0.005)
 
 
+def test_left_out_scores_stay_right_when_classes_are_far_apart():
+    X, _y = made_up(300)
+    terms = np.log(X[:, :1])
+    y = np.searchsorted([-0.5, 0.8], terms[:, 0])
+    odds = fit_odds(terms, y, np.full(1, 1e-3), np.zeros(1))
+    assert (np.searchsorted(odds.cuts, left_out_scores(terms, y, odds)) == y).mean() > 0.98
+
+
 def test_the_learned_ridge_tells_noise_from_signal():
     X, y = made_up(60, weights=np.zeros(20), cuts=[0.0])
     learned, loose = (OrdinalRegression(alpha).fit(X, y).coef_ for alpha in (None, 0.01))

@@ -15,7 +15,7 @@ _EVIDENCE_ROUNDS = 4
 
 @dataclass(frozen=True, eq=False)
 class Odds:
-    """A fit, with the covariance of its weights by Laplace's approximation."""
+    """A fit, with the covariance of its weights and cuts by Laplace's approximation."""
 
     weights: Floats
     cuts: Floats
@@ -53,7 +53,7 @@ def fit_odds(
                 break
         else:
             break
-    return Odds(point[:n_terms], point[n_terms:], np.linalg.inv(curvature)[:n_terms, :n_terms])
+    return Odds(point[:n_terms], point[n_terms:], np.linalg.inv(curvature))
 
 
 def fit_by_evidence(terms: Floats, y: Ints, blocks: Ints, signs: Floats) -> Odds:
@@ -64,7 +64,7 @@ def fit_by_evidence(terms: Floats, y: Ints, blocks: Ints, signs: Floats) -> Odds
     ridge = np.ones(terms.shape[1])
     odds = fit_odds(terms, y, ridge, signs)
     for _round in range(_EVIDENCE_ROUNDS):
-        determined = np.bincount(blocks, 1 - ridge * np.diag(odds.covariance))
+        determined = np.bincount(blocks, 1 - ridge * odds.covariance.diagonal()[: len(ridge)])
         ridge = ((determined + 1) / (np.bincount(blocks, odds.weights**2) + 1))[blocks]
         odds = fit_odds(terms, y, ridge, signs, odds)
     return odds
@@ -75,11 +75,12 @@ def left_out_scores(terms: Floats, y: Ints, odds: Odds) -> Floats:
     scores = terms @ odds.weights
     upper, lower = _margins(scores, y, odds.cuts)
     over, under = expit(-upper), expit(lower)
-    curvatures = over * (1 - over) + under * (1 - under)
-    # The cuts take up whatever all the scores share.
-    centred = terms - curvatures @ terms / (curvatures.sum() + _CUT_RIDGE)
-    variances = ((centred @ odds.covariance) * centred).sum(axis=1)
-    variances += 1 / (curvatures.sum() + _CUT_RIDGE)
+    # A score counts only against the cuts beside it: the nearer, the more.
+    bends = np.zeros((len(y), len(odds.cuts) + 2))
+    bends[np.arange(len(y)), [y + 1, y]] = over * (1 - over), under * (1 - under)
+    curvatures = bends.sum(axis=1)
+    levers = np.hstack([terms, -bends[:, 1:-1] / (curvatures[:, None] + 1e-300)])
+    variances = ((levers @ odds.covariance) * levers).sum(axis=1)
     return scores + (over - under) * variances / np.maximum(1 - curvatures * variances, 0.05)
 
 

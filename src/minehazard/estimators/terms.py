@@ -1,6 +1,6 @@
 """From columns to terms that a linear score can use: unskewed, scaled, and free of units."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from minehazard.arrays import Floats, Mask
 from minehazard.predictors.ordinal import NUMERIC, Ordinal, box_cox
 
 POWERS = (1.0, 0.75, 0.5, 0.25, 0.0)
-MOST_CATEGORY_TERMS = 30  # the commonest of a column; the rest share its baseline
+MOST_CATEGORY_TERMS = 200  # shared among the columns; their rarest categories go without
 
 
 class _Term(NamedTuple):
@@ -24,14 +24,16 @@ class _Term(NamedTuple):
 def learn_terms(X: Floats, categorical: Mask, power: float | None = None) -> Ordinal:
     """An `Ordinal` that has its terms, but as yet no weights or cuts. Constant columns get none."""
     columns, terms = [], []
+    most = max(MOST_CATEGORY_TERMS // max(int(categorical.sum()), 1), 1)
     for column, values in enumerate(X.T):
         known = values[~np.isnan(values)]
         if len(known) and known.min() < known.max():
-            found = list(_categories(known)) if categorical[column] else [_number(known, power)]
+            found = _categories(known, most) if categorical[column] else [_number(known, power)]
             columns += [column] * len(found)
             terms += found
-    codes, *scaling = np.array(terms).reshape(-1, len(_Term._fields)).T.copy()
+    codes, origins, units, powers, centres, spreads = np.reshape(terms, (-1, 6)).T.copy()
     indices = np.array(columns, dtype=np.int64), codes.astype(np.int64)
+    scaling = origins, units, powers, centres, spreads
     return Ordinal(X.shape[1], *indices, *scaling, np.zeros(len(terms)), np.empty(0))
 
 
@@ -43,10 +45,10 @@ def read_directions(directions: Sequence[int] | None, categorical: Mask) -> Floa
     return np.where(categorical, 0.0, signs)
 
 
-def _categories(values: Floats) -> Iterator[_Term]:
+def _categories(values: Floats, most: int) -> list[_Term]:
     codes, counts = np.unique(values, return_counts=True)
-    for common in np.argsort(-counts, kind="stable")[:MOST_CATEGORY_TERMS]:
-        yield _Term(int(codes[common]), centre=counts[common] / len(values))
+    commonest = np.argsort(-counts, kind="stable")[:most]
+    return [_Term(int(codes[each]), centre=counts[each] / len(values)) for each in commonest]
 
 
 def _number(values: Floats, power: float | None) -> _Term:
