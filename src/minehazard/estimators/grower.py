@@ -285,7 +285,7 @@ def out_of_bag(
     table: Table, seeds: Ints, roots: Ints, links: Links, values: Floats, permute: bool
 ) -> Any:
     """Each row's summed class shares from the trees that did not draw it, and for each tree and
-    column the fall in out-of-bag accuracy when the column is permuted (NaN if it drew every row)."""
+    column the fall in accuracy on those rows when the column is permuted (NaN if it has none)."""
     (n, p), k, child = table.X.shape, table.n_classes, links[2]
     shares, falls = np.zeros((n, k)), np.zeros((len(seeds), p))
     state, weights, rows, room = np.empty(1, u64), np.empty(n), np.empty(n, u32), np.empty((n, p))

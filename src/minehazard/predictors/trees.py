@@ -24,7 +24,7 @@ class Nodes:
     """The nodes of some trees. A split's children are neighbours, and come after it.
 
     A row goes left if its value is at most `threshold`; if it is blank, where `blank_left`; or,
-    where `codes` is not 0, if its category's bit is set there. `codes` is empty if no split has any.
+    where `codes` is not 0, if its category's bit is set there. With no such split it is empty.
     """
 
     n_features: int

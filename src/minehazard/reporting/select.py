@@ -1,0 +1,103 @@
+"""A selection of indicators as a document."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from minehazard.arrays import Floats
+from minehazard.estimators.rfe import ForestRFE
+from minehazard.hazards.indicator import Indicator
+from minehazard.i18n import _, listing
+from minehazard.reporting import charts
+from minehazard.reporting.card import against_rules
+from minehazard.reporting.check import findings
+from minehazard.reporting.closing import closing
+from minehazard.reporting.document import Block, Document, Grid, Paragraph, Section
+from minehazard.reporting.formats import number, percent
+from minehazard.reporting.scores import HEADLINE, how_tested, meanings, row_name, score, score_grid
+from minehazard.workflows.select import Selection
+
+
+def describe(selection: Selection) -> Document:
+    cases, card = selection.check.cases, selection.card
+    chosen = [cases.hazard.by_name[name].words for name in selection.chosen]
+    verdicts = {
+        -1: _("On unseen cases, selecting does better than using them all: by {difference}."),
+        0: _(
+            "On unseen cases, selecting is not clearly better or worse than using them all: the difference is {difference}."
+        ),
+        1: _(
+            "On unseen cases, selecting does worse than using them all: by {difference}. Keep measuring them all."
+        ),
+    }
+    difference = _("{score} in weighted error", score=score("weighted_error", selection.difference))
+    conclusion = [
+        against_rules(_("A forest on the selected indicators"), card.baselines),
+        Paragraph(
+            _(
+                "RF-RFE keeps {kept} of {count} indicators: {names}.",
+                kept=len(chosen),
+                count=len(cases.predictors),
+                names=listing(chosen, most=len(chosen)),
+            ),
+            "lead",
+        ),
+        Paragraph(verdicts[selection.difference.sign].format(difference=difference)),
+    ]
+    rows = [
+        (_("Forest, selected in each fold"), card.scores),
+        (_("Forest, all indicators"), selection.with_all),
+        *((row_name(b.kind, b.name, b.cases, card.protocol), b.scores) for b in card.baselines),
+    ]
+    trust = [
+        Paragraph(how_tested(card.protocol)),
+        score_grid(rows, HEADLINE),
+        meanings(cases.hazard, card.dangerous_from, card.costs),
+    ]
+    return Document(
+        _("Which indicators are worth measuring"),
+        [
+            Section(_("Conclusion"), conclusion),
+            Section(
+                _("Ranking"), ranking(selection.selector, cases.predictors, selection.kept_share)
+            ),
+            Section(_("Scores on unseen cases"), trust),
+            *findings(selection.check),
+            closing(cases.sheet.name, cases.fingerprint, [(_("Seed"), str(card.seed))]),
+        ],
+        cases.sheet.name,
+    )
+
+
+def ranking(
+    selector: ForestRFE, predictors: Sequence[Indicator], kept_share: Floats
+) -> list[Block]:
+    """The order of elimination as a table, a curve and bars of importance."""
+    kept, fall = selector.get_support(), _("Fall in accuracy when permuted")
+    header = [_("Indicator"), fall, _("Out-of-bag accuracy"), _("Kept"), _("Kept in the folds")]
+    rows = [
+        [
+            predictors[column].title,
+            number(selector.importances_[column], 3),
+            percent(accuracy, 1),
+            _("yes") if kept[column] else "",
+            percent(kept_share[column]),
+        ]
+        for column, accuracy in zip(selector.order_, selector.scores_, strict=True)
+    ]
+    note = _(
+        "Out-of-bag accuracy is with an indicator and all above it. It chose the subset and does "
+        "not keep groups or near-duplicates apart, so it flatters. An indicator that few folds "
+        "keep may have been chosen by luck."
+    )
+    curve = charts.curve(
+        "rfe",
+        _("Out-of-bag accuracy as the least important indicator is dropped, from right to left."),
+        np.arange(1, len(predictors) + 1),
+        [charts.Series(_("Accuracy"), 100 * selector.scores_)],
+        (_("Indicators"), _("Out-of-bag accuracy (%)")),
+        mark=(int(kept.sum()), _("Best")),
+    )
+    names = [each.title for each in predictors]
+    bars = charts.importance(names, charts.Series(fall, selector.importances_))
+    return [Grid(header, rows), Paragraph(note, "small"), curve, bars]
