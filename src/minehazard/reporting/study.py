@@ -64,8 +64,9 @@ _RULE = N_(
 def _beside_rules(study: Study) -> list[Block]:
     card = study.card
     rules = [(row_name(r.kind, r.name, r.cases, card.protocol), r.scores) for r in card.baselines]
+    caption = _("Leak-free scores of the paper's method and of the simple rules")
     return [
-        score_grid([(_("The paper's method"), card.scores), *rules], HEADLINE, _("Leak-free")),
+        score_grid([(_("The paper's method"), card.scores), *rules], HEADLINE, caption),
         meanings(study.cases.hazard, card.dangerous_from, card.costs),
     ]
 

@@ -53,13 +53,12 @@ def counts_grid(counts: Floats, grades: Sequence[str], caption: str) -> Grid:
 
 
 def confusions(pair: Pair) -> list[Block]:
-    """Counts under both protocols, and a chart of the leak-free ones."""
+    """The counts under the paper's protocol, and a chart of the leak-free ones."""
     cases = pair.protocol.trial.cases
     grades = [grade.short for grade in cases.hazard.grades]
     caption = _("Leak-free: cases by the grade observed and the grade given, on average.")
     return [
         counts_grid(pair.protocol.confusion, grades, _("The paper's protocol on this file")),
-        counts_grid(pair.leak_free.confusion, grades, _("Leak-free, on average")),
         charts.confusion(pair.leak_free.confusion, grade_titles(cases), caption),
     ]
 

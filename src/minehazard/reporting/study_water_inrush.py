@@ -33,10 +33,7 @@ def protocol(study: WaterInrushStudy) -> str:
 def sections(study: WaterInrushStudy) -> list[Section]:
     leaves = {_("Majority leaves"): study.majority, _("Cheaper-class leaves"): study.cheaper}
     with_cart = {**leaves, _("Plain CART"): study.cart}
-    legend = _(
-        "Each cell holds the true positive rate, the true negative rate and the accuracy, in per "
-        "cent. The paper labels a leaf by its majority; train takes the class that costs less."
-    )
+    legend = _("The paper labels a leaf by its majority; train takes the class that costs less.")
     peak = _("In the paper the true positive rate peaks at a cost of 4 and falls above 10.")
     between = _("The paper gives the costs at 2 and at 6. Those between are our reading.")
     by_cost: list[Block] = [
@@ -74,7 +71,13 @@ def _grids(sweeps: Sweeps, settings: Sequence[Setting]) -> list[Grid]:
             rows.append([measure(each.imbalance), measure(each.cost), *rates])
         return Grid([_("Imbalance"), _("Miss cost"), *sweeps], rows, caption)
 
-    return [grid("protocol", _("Paper's protocol")), grid("leak_free", _("Leak-free"))]
+    return [
+        grid(
+            "protocol",
+            _("Paper's protocol: true positive rate / true negative rate / accuracy (%)"),
+        ),
+        grid("leak_free", _("Leak-free: true positive rate / true negative rate / accuracy (%)")),
+    ]
 
 
 def _chart(

@@ -79,6 +79,9 @@ class Bench:
     def in_two_grades(self) -> Self:
         """The same cases as dangerous against the rest, and the simple rules likewise."""
         cases, first = self.cases, self.cases.dangerous_from
+        if min(cases.counts[:first].sum(), cases.counts[first:].sum()) < 2:
+            text = _("{file}: this study needs at least two dangerous cases and two others.")
+            raise InputError(text.format(file=cases.sheet.name))
         if cases.n_grades == 2:
             return self
         sides = cases.hazard.grades[:first], cases.hazard.grades[first:]
@@ -146,8 +149,8 @@ class Bench:
         cases = self.cases
         notes = [
             _(
-                "These {count} cases are not the paper's {theirs}, which we do not have. The "
-                "paper's figures are for comparison only.",
+                "The paper's figures are from its own {theirs} cases, which are not public, and "
+                "not from the {count} in this file.",
                 count=f"{len(cases.y):,}",
                 theirs=count,
             )
@@ -157,11 +160,11 @@ class Bench:
     def mismatch(self, indicators: Sequence[str]) -> list[str]:
         """A sentence, if the cases are not of the paper's hazard and `indicators`."""
         if not self.on_own_hazard:
-            text = _("They are not read as cases of {hazard}: only the method is the paper's.")
+            text = _("These are not cases of {hazard}: only the method is the paper's.")
             return [text.format(hazard=_(self.paper.label))]
         present = {each.name for each in self.cases.predictors}
         lacking = [self.paper.by_name[name].words for name in indicators if name not in present]
-        text = _("Of the paper's indicators they lack: {names}.", names=listing(lacking))
+        text = _("Of the paper's indicators, this file lacks: {names}.", names=listing(lacking))
         return [text] if lacking else []
 
     def common(self, lines: Iterable[Line], card: Card, notes: Iterable[str]) -> dict[str, Any]:

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minehazard.arrays import Floats, Ints
-from minehazard.errors import InputError
 from minehazard.estimators.cost_trees import CostSensitiveTrees
-from minehazard.i18n import _, sentences
+from minehazard.i18n import _
 from minehazard.predictors.vote import Rule, Vote
 from minehazard.studies.bench import Bench
 from minehazard.studies.results import Line, Pair, Study
@@ -63,9 +62,6 @@ class WaterInrushStudy(Study):
 def run(bench: Bench) -> WaterInrushStudy:
     bench = bench.in_two_grades()
     cases, settings = bench.cases, COST_SWEEP + IMBALANCE_SWEEP
-    if cases.counts.min() < 2:
-        text = _("{file}: this study needs at least two dangerous cases and two others.")
-        raise InputError(text.format(file=cases.sheet.name))
     trials = {ratio: _trials(bench, ratio) for ratio in {each.imbalance for each in settings}}
     cart = bench.recipe("tree")(cases.y).set_params(min_samples_leaf=1)
     rules_cost = cases.task.miss_cost or CHOSEN.cost
@@ -91,7 +87,8 @@ def run(bench: Bench) -> WaterInrushStudy:
         carts[Setting(6, 20)].line(_("True positive rate of plain CART, imbalance 6"), RATES[0], 1),
         *_lines(cheaper[CHOSEN], CHOSEN, (nan,) * 3, _("Cheaper-class leaves: {figure}")),
     ]
-    notes = [sentences([*bench.provenance(95, INDICATORS), _("Some of its 95 were theoretical.")])]
+    theory = _("Some of the paper's 95 cases were theoretical, not observed.")
+    notes = [*bench.provenance(95, INDICATORS), theory]
     return WaterInrushStudy(
         **bench.common(lines, majority[CHOSEN].leak_free.card("cost-trees"), notes),
         majority=majority,
