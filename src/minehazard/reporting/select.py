@@ -6,8 +6,9 @@ import numpy as np
 
 from minehazard.arrays import Floats
 from minehazard.estimators.rfe import ForestRFE
+from minehazard.hazards.goaf import PAPER
 from minehazard.hazards.indicator import Indicator
-from minehazard.i18n import _, listing
+from minehazard.i18n import _, listing, sentences
 from minehazard.reporting import charts
 from minehazard.reporting.card import against_rules
 from minehazard.reporting.check import findings
@@ -21,16 +22,13 @@ from minehazard.workflows.select import Selection
 def describe(selection: Selection) -> Document:
     cases, card = selection.check.cases, selection.card
     chosen = [cases.hazard.by_name[name].words for name in selection.chosen]
-    verdicts = {
-        -1: _("On unseen cases, selecting does better than using them all: by {difference}."),
-        0: _(
-            "On unseen cases, selecting is not clearly better or worse than using them all: the difference is {difference}."
-        ),
-        1: _(
-            "On unseen cases, selecting does worse than using them all: by {difference}. Keep measuring them all."
-        ),
-    }
-    difference = _("{score} in weighted error", score=score("weighted_error", selection.difference))
+    verdict = {
+        -1: _("On unseen cases, selecting does better than using them all."),
+        0: _("On unseen cases, selecting is not clearly better or worse than using them all."),
+        1: _("On unseen cases, selecting does worse than using them all. Keep measuring them."),
+    }[selection.difference.sign]
+    difference = score("weighted_error", selection.difference)
+    change = _("It changes the weighted error by {difference}.", difference=difference)
     conclusion = [
         against_rules(_("A forest on the selected indicators"), card.baselines),
         Paragraph(
@@ -42,7 +40,7 @@ def describe(selection: Selection) -> Document:
             ),
             "lead",
         ),
-        Paragraph(verdicts[selection.difference.sign].format(difference=difference)),
+        Paragraph(sentences([verdict, change])),
     ]
     rows = [
         (_("Forest, selected in each fold"), card.scores),
@@ -63,7 +61,7 @@ def describe(selection: Selection) -> Document:
             ),
             Section(_("Scores on unseen cases"), trust),
             *findings(selection.check),
-            closing(cases.sheet.name, cases.fingerprint, [(_("Seed"), str(card.seed))]),
+            closing(cases.sheet.name, cases.fingerprint, [(_("Seed"), str(card.seed))], [_(PAPER)]),
         ],
         cases.sheet.name,
     )
