@@ -81,6 +81,11 @@ class LogisticKMeans(Contrasting):
         self.predictor_ = replace(bands, sharpness=_sharpness(bands.leanings(X), y))
         return self
 
+    def predict(self, X: Any) -> Any:
+        """The class whose band holds P. A P on a limit takes the worse."""
+        X = self._checked(X)
+        return self.classes_[self.predictor_.bands(X)]
+
     def danger(self, X: Any) -> Floats:
         """P, the probability of a dangerous class."""
         X = self._checked(X)

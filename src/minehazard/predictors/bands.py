@@ -43,8 +43,8 @@ class Bands(Predictor):
         """P, the probability of a dangerous grade."""
         return logistic(self._log_odds(X))
 
-    def verdicts(self, X: Floats) -> Ints:
-        """The band. A P on a limit takes the worse grade."""
+    def bands(self, X: Floats) -> Ints:
+        """A P on a limit takes the worse band. No cost is in them, so they are no `verdicts`."""
         return (self._distances(X) >= 0).sum(axis=1)
 
     def leanings(self, X: Floats) -> Floats:
