@@ -26,16 +26,16 @@ def test_criteria_stand_beside_the_methods(shared):
     assert (wet.miss_rate, wet.weighted_error) == pytest.approx((0.11, 0.79), abs=0.006)
 
 
-def test_a_method_that_does_not_suit_is_named_and_the_rest_go_on(pillars, task, monkeypatch):
+def test_an_unsuited_method_is_named_and_the_rest_go_on(pillars, task, monkeypatch):
     monkeypatch.setitem(methods.METHODS, "svm", replace(methods.METHODS["svm"], most_cases=50))
     done = comparison(pillars, **task, methods=["svm", "ordinal"])
-    assert done.left_out == ("svm takes at most 50 cases.",) and done.leader.name == "ordinal"
+    assert "svm takes at most 50 cases" in done.left_out[0] and done.leader.name == "ordinal"
 
 
 def test_the_command_says_which_differences_are_real(pillars, run, tmp_path):
     pillars.to_csv(tmp_path / "a.csv", index=False)
-    options = ["--target", "state", "--grades", "stable,unstable,failed", "--methods", "ordinal,tree"]
-    status, text = run("compare", tmp_path / "a.csv", *options, "-o", tmp_path / "b.json")
+    options = "--target state --grades stable,unstable,failed --methods ordinal,tree"
+    status, text = run("compare", tmp_path / "a.csv", *options.split(), "-o", tmp_path / "b.json")
     assert status == 0 and "beats every simple rule" in text and "Its lead" in text
     assert set(pd.read_json(tmp_path / "b.json").method) >= {"ordinal", "tree", "majority"}
 
@@ -51,8 +51,12 @@ def test_a_dask_cluster_gives_identical_results(pillars, task):
         scheduler_kwargs={"dashboard": False},
         worker_dashboard_address=None,
     )
-    with cluster, distributed.Client(cluster), distributed.get_task_stream() as stream:
-        with joblib.parallel_config(backend="dask"):
-            spread = mh.compare(pillars, **keywords)
+    with (
+        cluster,
+        distributed.Client(cluster),
+        distributed.get_task_stream() as stream,
+        joblib.parallel_config(backend="dask"),
+    ):
+        spread = mh.compare(pillars, **keywords)
     assert stream.data
     pd.testing.assert_frame_equal(spread, mh.compare(pillars, **keywords), check_exact=True)

@@ -100,9 +100,21 @@ def test_refusals(pillars, task, keywords, message):
 def test_the_report_keeps_the_users_text_as_text(pillars, run, tmp_path):
     header = "<script>$x_, [bold]"
     pillars.rename(columns={"colour": header}).to_csv(tmp_path / "a.csv", index=False)
-    options = ["--target", "state", "--grades", "stable,unstable,failed", "--method", "ordinal", "--lang", "zh"]
+    options = "--target state --grades stable,unstable,failed --method ordinal --lang zh"
     outputs = "-o", tmp_path / "a.mhz", "--report", tmp_path / "a.html"
-    status, text = run("train", tmp_path / "a.csv", *options, *outputs)
+    status, text = run("train", tmp_path / "a.csv", *options.split(), *outputs)
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
     assert status == 0 and header in text and "漏报率" in text
     assert "<script>" not in page and "&lt;script&gt;" in page
+
+
+def test_cost_trees_show_and_save_their_rules(pillars, task, run, tmp_path):
+    mh.train(pillars, **task, method="cost-trees").save(tmp_path / "a.mhz")
+    status, text = run("info", tmp_path / "a.mhz", "--rules", tmp_path / "rules.csv")
+    assert status == 0 and pd.read_csv(tmp_path / "rules.csv")["if"][0] in text
+
+
+@pytest.mark.parametrize("method", ["auto", "cost-trees", "logistic-kmeans"])
+def test_a_higher_miss_cost_misses_less(pillars, task, method):
+    low, high = (mh.train(pillars, **task, method=method, miss_cost=c).card for c in (0.2, 30))
+    assert high.score("miss_rate").value < low.score("miss_rate").value

@@ -4,6 +4,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from minehazard.cli import options
+from minehazard.cli.info import check_rules, write_rules
+from minehazard.cli.study import Rules
 from minehazard.cli.task import with_task
 from minehazard.files import check_output
 from minehazard.i18n import N_, _
@@ -29,11 +31,13 @@ def command(
     file: options.File,
     out: Out,
     method: Method = "auto",
+    rules: Rules = None,
     report: options.Report = None,
     charts: options.Charts = None,
     **keywords: Any,
 ) -> None:
     check_output(out, [".mhz"], file)
+    check_rules(rules, method, file)
     options.check_report(report, file)
     from minehazard.reporting.train import describe
     from minehazard.workflows.train import training
@@ -41,4 +45,5 @@ def command(
     with options.progress_bar(_("Training")) as progress:
         done = training(file, method=method, progress=progress, **keywords)
     done.model.save(out)
-    options.present(describe(done), report, charts, out)
+    write_rules(rules, done.model)
+    options.present(describe(done), report, charts, out, rules)

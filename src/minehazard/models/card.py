@@ -9,6 +9,7 @@ import numpy as np
 from minehazard.predictors.base import require
 from minehazard.validation.estimate import UNKNOWN, Estimate
 
+RuleKind = Literal["majority", "cautious", "criterion", "formula", "column"]
 _MOST_ITEMS = 1000
 
 
@@ -36,7 +37,7 @@ class Baseline:
     grade. Otherwise it is a criterion's or a formula's untranslated label, or a column's header.
     """
 
-    kind: Literal["majority", "cautious", "criterion", "column"]
+    kind: RuleKind
     name: str
     cases: int  # those that it could grade
     scores: Mapping[str, Estimate]

@@ -134,7 +134,11 @@ def _beside_rules(card: Card, hazard: Hazard) -> list[Block]:
     rows = [(row_name(r.kind, r.name, r.cases, card.protocol), r.scores) for r in rules]
     return [
         Paragraph(how_tested(card.protocol)),
-        score_grid([(_("This model"), card.scores), *rows], HEADLINE),
+        score_grid(
+            [(_("This model"), card.scores), *rows],
+            HEADLINE,
+            _("The model beside the simple rules"),
+        ),
         meanings(hazard, card.dangerous_from, card.costs),
     ]
 
@@ -160,12 +164,20 @@ def _by_grade(card: Card, hazard: Hazard) -> Grid:
         for place, counts in enumerate(card.confusion)
     ]
     given = (_("Given {grade}", grade=grade.short) for grade in hazard.grades)
-    return Grid([_("Observed"), _("Cases"), *given, _("Given its own grade")], rows)
+    return Grid(
+        [_("Observed"), _("Cases"), *given, _("Given its own grade")],
+        rows,
+        _("What each grade was assessed as"),
+    )
 
 
 def _calibration(card: Card) -> Grid:
     rows = [[percent(b.stated), percent(b.observed), number(b.cases, 0)] for b in card.calibration]
-    return Grid([_("Stated chance of danger"), _("Share that were dangerous"), _("Cases")], rows)
+    return Grid(
+        [_("Stated chance of danger"), _("Share that were dangerous"), _("Cases")],
+        rows,
+        _("Whether the probabilities can be taken at their word"),
+    )
 
 
 def _importance(card: Card, hazard: Hazard) -> list[Block]:
@@ -182,7 +194,7 @@ def _importance(card: Card, hazard: Hazard) -> list[Block]:
     )
     values, low, high = np.array([rise for _name, rise in ranked]).T
     return [
-        Grid([_("Indicator"), axis, _("Clearly helps")], rows),
+        Grid([_("Indicator"), axis, _("Clearly helps")], rows, _("Importance on unseen cases")),
         charts.importance(names, charts.Series(axis, values, low, high)),
         Paragraph(note, "small"),
     ]

@@ -21,13 +21,15 @@ from minehazard.reporting.scores import (
 from minehazard.validation.estimate import UNKNOWN
 from minehazard.workflows.compare import Comparison, Entry
 
+_OF_CHANCES = "rps", "likely_accuracy", "coverage", "width"
+
 
 def describe(comparison: Comparison) -> Document:
     cases, entries = comparison.check.cases, comparison.entries
     rows = [(_name(comparison, entry), entry.scores) for entry in entries]
     with_chances = [(name, scores) for name, scores in rows if "rps" in scores]
     scores: list[Block] = [
-        score_grid(rows, HEADLINE),
+        score_grid(rows, HEADLINE, _("Methods and simple rules")),
         _chart(comparison),
         *(Paragraph(text, "small") for text in assumptions(comparison)),
     ]
@@ -37,7 +39,7 @@ def describe(comparison: Comparison) -> Document:
         Section(_("Which differences are real"), _differences(comparison)),
         Section(
             _("Ranges and probabilities"),
-            [score_grid(with_chances, ("rps", "likely_accuracy", "coverage", "width"))],
+            [score_grid(with_chances, _OF_CHANCES, _("Methods and rules that give probabilities"))],
         ),
         *findings(comparison.check),
         closing(cases.sheet.name, cases.fingerprint, [(_("Seed"), str(cases.task.seed))]),

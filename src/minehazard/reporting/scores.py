@@ -60,6 +60,8 @@ def rule_name(kind: str, name: str) -> str:
         return _("always {grade} (the commonest)", grade=name)
     if kind == "cautious":
         return _("always {grade} (the cheapest)", grade=name)
+    if kind == "formula":
+        return _("the built-in assessment")
     if kind == "column":
         return _("your present rule ({column})", column=name)
     return _(name) if kind == "criterion" else name

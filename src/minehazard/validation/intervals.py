@@ -21,7 +21,8 @@ class Jackknife:
     sizes: Floats
 
     def __sub__(self, other: "Jackknife") -> "Jackknife":
-        return Jackknife(self.values - other.values, self.sizes)
+        with np.errstate(invalid="ignore"):
+            return Jackknife(self.values - other.values, self.sizes)
 
     @property
     def _variance(self) -> float:

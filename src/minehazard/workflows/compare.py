@@ -65,9 +65,9 @@ class Comparison:
     def table(self) -> pd.DataFrame:
         rows = []
         for entry in self.entries:
-            always = entry.kind in ("majority", "cautious")
+            only_one = entry.kind in ("majority", "cautious", "formula")
             row = {
-                "method": entry.kind if always else entry.name,
+                "method": entry.kind if only_one else entry.name,
                 "kind": entry.kind,
                 "cases": entry.cases,
             }

@@ -48,6 +48,7 @@ class Method:
     name: str
     make: Callable[[Setup, Ints], Any]  # An estimator for rows with these grades.
     most_cases: int = MOST_CASES  # Past this it is too slow.
+    width_power: int = 0  # `most_cases` is divided by the number of predictors to this power.
     saves: bool = True  # False where it is for comparison only.
 
     def recipe(self, cases: Cases) -> "Recipe":
@@ -55,11 +56,11 @@ class Method:
 
     def objection(self, cases: Cases) -> str:
         """Why it does not suit these cases, or nothing."""
-        if len(cases.y) > self.most_cases:
+        if len(cases.y) > (most := self.most_cases // len(cases.predictors) ** self.width_power):
             return _(
-                "{method} takes at most {most} cases.",
+                "{method} takes at most {most} cases with this many predictors.",
                 method=self.name,
-                most=f"{self.most_cases:,}",
+                most=f"{most:,}",
             )
         if self.name == "xgboost" and not find_spec("xgboost"):
             return _('xgboost is not installed. Add it with: pip install "minehazard[xgboost]"')
@@ -147,7 +148,7 @@ METHODS = {
         Method("auto", _auto),
         Method("ordinal", _ordinal),
         Method("forest", _forest),
-        Method("cost-trees", _cost_trees, most_cases=20_000),
+        Method("cost-trees", _cost_trees, most_cases=8_000_000, width_power=2),
         Method("logistic-kmeans", _logistic_kmeans),
         Method("entropy-lightgbm", _entropy_lightgbm, most_cases=20_000),
         Method("lightgbm", _lightgbm),

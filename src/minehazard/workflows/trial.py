@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import PurePath
-from typing import Literal
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from minehazard.arrays import Floats, Ints
 from minehazard.errors import InputError
 from minehazard.hazards.base import UNGRADED
 from minehazard.i18n import _
-from minehazard.models.card import Baseline, Bin, Card, Protocol
+from minehazard.models.card import Baseline, Bin, Card, Protocol, RuleKind
 from minehazard.validation.crossval import Fold, HeldOut, run_fold
 from minehazard.validation.decision import Grading, least_cost, most_probable
 from minehazard.validation.estimate import Estimate
@@ -26,7 +25,7 @@ from minehazard.workflows.cases import FEWEST_CASES, Cases
 class Rule:
     """A simple rule's grades for the tested cases. `kind` and `name` are as in `Baseline`."""
 
-    kind: Literal["majority", "cautious", "criterion", "column"]
+    kind: RuleKind
     name: str
     given: Grading | Ints
 
@@ -137,7 +136,7 @@ class Trial:
             known = ~np.isnan([values[name] for name in formula.needs]).any(axis=0)
             grades = np.full(len(self.rows), UNGRADED)
             grades[known] = formula.grade({n: v[known] for n, v in values.items()}).assessed
-            yield Rule("criterion", formula.label, grades)
+            yield Rule("formula", formula.label, grades)
 
     def rule_scores(self, rule: Rule) -> dict[str, Estimate]:
         scores = self.scorer.scores(rule.given)
