@@ -118,3 +118,9 @@ def test_cost_trees_show_and_save_their_rules(pillars, task, run, tmp_path):
 def test_a_higher_miss_cost_misses_less(pillars, task, method):
     low, high = (mh.train(pillars, **task, method=method, miss_cost=c).card for c in (0.2, 30))
     assert high.score("miss_rate").value < low.score("miss_rate").value
+
+
+def test_a_seismic_record_is_validated_forward_unasked():
+    random = np.random.default_rng(0)
+    record = pd.DataFrame({"gpuls": random.integers(5, 900, 60), "class": np.arange(60) % 2})
+    assert mh.train(record, hazard="seismic", method="ordinal").card.protocol.kind == "time"

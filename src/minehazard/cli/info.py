@@ -31,7 +31,11 @@ def command(
 
     options.check_report(report, model)
     hazard = hazards.find(model)
-    found = (built_in(hazard.name) if hazard else None) or load(model)
+    found = built_in(hazard.name) if hazard else load(model)
+    if found is None:
+        raise InputError(
+            _("{name} has no built-in model. See: minehazard hazards {name}", name=model)
+        )
     check_rules(rules, found.method)
     write_rules(rules, found)
     options.present(describe(found), report, charts, rules)

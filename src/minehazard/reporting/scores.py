@@ -78,6 +78,7 @@ def row_name(kind: str, name: str, cases: int, protocol: Protocol) -> str:
 def how_tested(protocol: Protocol) -> str:
     values = vars(protocol) | {"tested": number(protocol.tested, 0)}
     if protocol.kind == "time":
+        values["column"] = protocol.column or _("row number")
         return _(
             "The last {tested} cases by “{column}” were graded in {folds} blocks, each by a model "
             "that had seen only earlier cases.",

@@ -119,11 +119,13 @@ def read_cases(source: Source, **keywords: Any) -> Cases:
     if "time" in roles:
         times = tasks.rank_times(sheet, roles["time"], positions, task.dates)
         positions, times = positions[np.argsort(times, kind="stable")], np.sort(times)
+    elif task.base.name == "seismic" and "group" not in roles:  # A record of shifts runs in order.
+        times = np.arange(len(positions))
     y, values = grades[positions], {name: column[positions] for name, column in values.items()}
     kept = _headers(sheet, binding.hazard, task.keep)
     predictors = [each for each in candidates if _informs(log, binding, each, values, y, kept)]
     if not predictors:
-        reasons = (found.text for found in log.findings if found.column)
+        reasons = (found.text for found in log.findings if found.column or found.kind == "unused")
         nothing = _("{file} has no column to learn from.", file=sheet.name)
         raise InputError(sentences([nothing, *list(reasons)[:5]]))
     groups = baseline = None

@@ -84,8 +84,9 @@ class Trial:
     def protocol(self) -> Protocol:
         roles, tested = self.cases.roles, len(self.rows)
         repeats = sum(len(test) for _train, test in self.splits) // tested
+        timed = self.cases.times is not None
         return Protocol(
-            "time" if "time" in roles else "groups" if "group" in roles else "near-duplicates",
+            "time" if timed else "groups" if "group" in roles else "near-duplicates",
             roles.get("time", roles.get("group", "")),
             len(self.splits) // repeats,
             repeats,
