@@ -65,7 +65,7 @@ def results(summary: Summary, rows: pd.DataFrame, caption: str) -> Grid:
         columns.append((_("Likely grade"), [short.get(c, BLANK) for c in rows["likely_grade"]]))
     for criterion in key_criteria(summary):
         role = capital(_(ROLES.get(criterion.name, criterion.label)))
-        columns.append((f"{role} {criterion.symbol}", _judged(hazard, criterion, rows)))
+        columns.append((f"{role} {criterion.symbol}", judged(hazard, criterion, rows)))
     if (rows["status"] != "ok").any():
         columns.append((_("Status"), [_(STATUSES[status]) for status in rows["status"]]))
     return _grid(columns, caption)
@@ -113,7 +113,7 @@ def criteria(summary: Summary, rows: pd.DataFrame) -> Grid:
     columns = [_names(summary, rows), _assessed(summary.hazard, rows)]
     for criterion in summary.plan.criteria:
         if rows[f"{criterion.name}_grade"].notna().any():
-            columns.append((_title(criterion), _judged(summary.hazard, criterion, rows)))
+            columns.append((_title(criterion), judged(summary.hazard, criterion, rows)))
     return _grid(columns, _("The grade by each criterion, with its value."))
 
 
@@ -215,7 +215,7 @@ def _title(criterion: Criterion) -> str:
     return _("{a}: {b}", a=capital(_(criterion.label)), b=criterion.symbol)
 
 
-def _judged(hazard: Hazard, criterion: Criterion, rows: pd.DataFrame) -> list[Cell]:
+def judged(hazard: Hazard, criterion: Criterion, rows: pd.DataFrame) -> list[Cell]:
     """A criterion's grade and value. A grade with no value comes from a division by zero."""
     short, cells = _short_names(hazard), list[Cell]()
     pairs = zip(rows[f"{criterion.name}_grade"], rows[f"{criterion.name}_value"], strict=True)

@@ -137,7 +137,7 @@ def _apply_settings(
                 typed.append(f"{setting.name}={text}")
             else:
                 indicator = _indicator(hazard, name)
-                constants[indicator.name] = _constant(indicator, text)
+                constants[indicator.name] = read_value(indicator, text)
         except ValueError as error:
             cause = _(setting.help) if setting else error
             raise InputError(f"--set {name}={text}: {cause}") from error
@@ -148,7 +148,8 @@ def _apply_settings(
     return hazard, constants, tuple(typed)
 
 
-def _constant(indicator: Indicator, text: str) -> Span:
+def read_value(indicator: Indicator, text: str) -> Span:
+    """What one typed value allows. Raises ValueError with the cause."""
     numbers = Match(indicator).read(pd.Series([text]), ".")
     least, most = indicator.limits
     if not (numbers.low[0] <= most and numbers.high[0] >= least):

@@ -108,7 +108,9 @@ def read_sheets(
     matcher, named = Matcher(indicators), {*map(key, [*headers, *options.columns.values()])} - {""}
     name, empty = _("the table"), True
     try:
-        if isinstance(source, pd.DataFrame):
+        if isinstance(source, Sheet):
+            parts = _slices(source)
+        elif isinstance(source, pd.DataFrame):
             parts = _slices(_from_frame(source, name))
         else:
             name = str(source)
@@ -151,6 +153,9 @@ def _slices(sheet: Sheet) -> Iterator[Sheet]:
             sheet,
             frame=sheet.frame.iloc[rows].reset_index(drop=True),
             rows=sheet.rows[rows],
+            faults={
+                at - start: cause for at, cause in sheet.faults.items() if 0 <= at - start < step
+            },
             skipped=() if start else sheet.skipped,
             share_read=min((start + step) / len(sheet), 1),
             in_memory=True,
@@ -189,6 +194,8 @@ def _read_parquet(path: Path) -> Iterator[Sheet]:
 
 def fingerprint(source: Source) -> str:
     """The SHA-256 of a file, or of a DataFrame's headers and cells."""
+    if isinstance(source, Sheet):
+        return source.digest or fingerprint(source.frame)
     if isinstance(source, pd.DataFrame):
         cells = source.apply(
             lambda column: column.astype("str") if column.dtype == object else column

@@ -12,8 +12,6 @@ from minehazard.files import StrPath
 from minehazard.i18n import _, listing, sentences
 from minehazard.tables.spelling import fold, key
 
-Source = StrPath | pd.DataFrame
-
 
 @dataclass(frozen=True)
 class InputOptions:
@@ -38,6 +36,7 @@ class Sheet:
     faults: Mapping[int, str] = field(default_factory=dict)  # of whole rows, by position
     skipped: tuple[str, ...] = ()  # A sentence on each thing that is not part of the table.
     share_read: float = 1.0
+    digest: str = ""  # Its file's fingerprint, where the file is no longer at hand.
     is_text: bool = False  # Whether its file has no types, only text.
     in_memory: bool = False  # Whether the rest of its table is already read, too.
 
@@ -76,3 +75,6 @@ class Sheet:
         """The error for a cell that stops the work."""
         (text,) = self.describe(np.array([position]), column, cause)
         return InputError(f"{self.name}: {text}")
+
+
+Source = StrPath | pd.DataFrame | Sheet

@@ -1,0 +1,1 @@
+"""The workbench: a thin face, in a browser, on the public functions."""
