@@ -101,6 +101,10 @@ class Formula:
     remarks: Callable[[Values], Iterator[Remark]]
     caveats: tuple[str, ...]
 
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return (*self.needs, *self.uses)
+
 
 @dataclass(frozen=True)
 class Figure:

@@ -10,17 +10,18 @@ from minehazard.models.model import Model
 
 
 def site(hazard: Hazard, model: Model | None) -> dict[str, float]:
-    """An unremarkable value of each input that needs one."""
+    """An unremarkable value of each input that must have one.
+
+    The rest get none: an example left in place, such as "no fault", would lower a real grade.
+    """
     if model:
-        values = {each.name: each.typical for each in model.variants[0].features}
-    else:
-        values = {each.name: each.example for each in hazard.indicators if each.example is not None}
-    measured = {name: value for name, value in values.items() if name not in hazard.ratios}
-    return {
-        name: value
-        for name, value in (measured or values).items()
-        if hazard.by_name[name].predictor
-    }
+        features = model.variants[0].features
+        measured = [each for each in features if each.name not in hazard.ratios] or features
+        return {each.name: float(f"{each.typical:.3g}") for each in measured}
+    assert hazard.formula
+    defaults = {each.target for each in hazard.derivations if not each.inputs}
+    needed = (hazard.by_name[name] for name in hazard.formula.needs if name not in defaults)
+    return {each.name: each.example or 0 for each in needed}
 
 
 def sites(hazard: Hazard, model: Model | None, rows: int = 12) -> pd.DataFrame:

@@ -26,7 +26,7 @@ _BY_NUMBER = (
 class ResultGrid(ui.column):
     def __init__(self, edited: Callable[[Any], Any]) -> None:
         super().__init__()
-        self._edited, self._columns = edited, list[dict[str, Any]]()
+        self._edited, self._layout = edited, list[tuple[str, str]]()
         self.classes("w-full")
 
     def show(self, sheet: Sheet, summary: Summary | None) -> None:
@@ -38,7 +38,12 @@ class ResultGrid(ui.column):
         ]
         for place, (header, typed) in enumerate(sheet.frame.loc[shown].items()):
             cells[str(place)] = typed.astype("str")
-            width = min(max(96, 5 * cell_len(header) + 50), 220)
+            longest = (
+                cells[str(place)].head(50).dropna().map(cell_len).max()
+                if typed.head(50).notna().any()
+                else 0
+            )
+            width = int(min(max(96, 5 * cell_len(header) + 50, 8 * longest + 44), 260))
             columns.append(
                 {
                     "field": str(place),
@@ -60,10 +65,10 @@ class ResultGrid(ui.column):
             dict(zip(cells, row, strict=True))
             for row in cells.to_numpy(object, na_value=None).tolist()
         ]
-        if columns == self._columns:
+        if (layout := [(each["field"], each["headerName"]) for each in columns]) == self._layout:
             self._grid.run_grid_method("setGridOption", "rowData", rows)
             return
-        self._columns = columns
+        self._layout = layout
         options = {
             "columnDefs": columns,
             "rowData": rows,
@@ -80,7 +85,7 @@ class ResultGrid(ui.column):
         }
         with self.clear():
             self._grid = ui.aggrid(options, auto_size_columns=False).classes("results")
-            self._grid.style(f"height: {min(len(rows), 14) * 30 + 110}px")
+            self._grid.style(f"height: {min(len(rows), 14) * 30 + 90}px")
             self._grid.on("cellValueChanged", self._edited, ["rowId", "colId", "newValue"])
 
 

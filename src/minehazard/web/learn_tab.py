@@ -97,7 +97,13 @@ class LearnTab:
         if sheet is None:
             return
         methods = await asyncio.to_thread(import_module, "minehazard.workflows.methods")
-        headers, ask = {name: name for name in sheet.frame}, partial(field, visit, self._form)
+        headers = {name: name for name in sheet.frame}
+
+        def ask(key: str, label: str, choices: dict[str, str] | None = None, **more: Any) -> None:
+            """Findings name the command's options, so the fields do too."""
+            flag = "" if key == "kind" else f" (--{key.replace('_', '-')})"
+            field(visit, self._form, key, label + flag, choices, **more)
+
         kinds = {"hazard": visit.hazard.title} if visit.hazard.name else {}
         kinds["own"] = _("Something else: use all my columns")
         if self._form.get("kind") not in kinds:

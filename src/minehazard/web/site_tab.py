@@ -32,17 +32,22 @@ class SiteTab:
         self._form, example = self._forms[self._visit.choice], examples.site(hazard, model)
         for name, value in example.items():
             self._form.setdefault(name, f"{value:g}")
+        self._needed = set(example)
         self._boxes: dict[Indicator, ui.input] = {}
         with ui.element().classes("two-panes"):
             with ui.column().classes("pane"):
                 ui.label(
                     _("These values are made up. Type your own, or a range such as 80~120.")
                 ).classes("hint")
-                for name in example:
-                    self._draw_field(hazard.by_name[name])
-                others = [each for each in hazard.indicators if each.name not in example]
-                if others:
+                shown = [*example, *(() if model or not hazard.formula else hazard.formula.inputs)]
+                for name in dict.fromkeys(shown):
+                    if name in example or hazard.by_name[name].predictor:
+                        self._draw_field(hazard.by_name[name])
+                if others := [each for each in hazard.indicators if each not in self._boxes]:
                     with ui.expansion(_("Other measurements")).classes("w-full").props("dense"):
+                        ui.label(
+                            _("To have a value above worked out from these, clear it.")
+                        ).classes("hint")
                         for indicator in others:
                             self._draw_field(indicator)
             with ui.column().classes("pane").props("aria-live=polite"):
@@ -81,6 +86,7 @@ class SiteTab:
         typed = {each: (self._form.get(each.name) or "").strip() for each in self._boxes}
         for indicator, text in typed.items():
             self._mark(indicator, text)
+        typed = {each: text for each, text in typed.items() if text or each.name in self._needed}
         summary, view = None, self._grade
         with self._problem.catching():
             summary = await asyncio.to_thread(

@@ -181,18 +181,32 @@ class TableSource:
                 ui.label(each.title)
                 self._columns.setdefault(each.name, "")
                 columns = {"": automatic, **headers, _NO_COLUMN: _("no column")}
-                field(visit, self._columns, each.name, _("Column"), columns, self._changed)
+                field(
+                    visit,
+                    self._columns,
+                    each.name,
+                    _("Column") + " (--column)",
+                    columns,
+                    self._changed,
+                )
                 if units := alternatives(each.unit):
                     self._units.setdefault(each.name, "")
                     choices = {"": _("as headed"), **{unit: unit for unit in units}}
-                    field(visit, self._units, each.name, _("Unit"), choices, self._changed)
+                    field(
+                        visit,
+                        self._units,
+                        each.name,
+                        _("Unit") + " (--unit)",
+                        choices,
+                        self._changed,
+                    )
                 else:
                     ui.label()
                 field(
                     visit,
                     self._settings,
                     each.name,
-                    _("One value for every row"),
+                    _("One value for every row") + " (--set)",
                     changed=self._changed,
                 ).props("debounce=700")
             for setting in hazard.settings if hazard else ():

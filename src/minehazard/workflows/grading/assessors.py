@@ -61,7 +61,7 @@ class ByFormula(Assessor):
 
     @classmethod
     def of(cls, hazard: Hazard, formula: Formula) -> "ByFormula":
-        inputs, fills = (*formula.needs, *formula.uses), _all_levels(hazard, formula.needs)
+        inputs, fills = formula.inputs, _all_levels(hazard, formula.needs)
         indicators = [hazard.by_name[name] for name in inputs]
         return cls(
             hazard,
