@@ -71,7 +71,7 @@ def workbench():
 
 
 def time_feature(visit, name, source, model=None):
-    """Seconds from handing over the file to the result, or None where the page lacks the feature."""
+    """Seconds from handing over the file to the result. None where the page lacks the feature."""
     if name not in STEPS:
         return None
     (hazard, tab, button, done), page = STEPS[name], visit()

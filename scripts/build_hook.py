@@ -1,32 +1,23 @@
-"""Compile the message catalogues: at build time through Hatch, or as a script."""
+"""Compile the Chinese catalogue: at build time through Hatch, or as a script."""
 
 from pathlib import Path
 
-from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-FOLDER = Path(__file__).parents[1] / "src/minehazard/locale/zh/LC_MESSAGES"
+CATALOGUE = Path(__file__).parents[1] / "src/minehazard/locale/zh/LC_MESSAGES/minehazard.po"
 
 
-def compile_catalogues():
-    merged = Catalog(locale="zh")
-    for path in sorted(FOLDER.glob("*.po")):
-        with path.open("rb") as file:
-            for message in read_po(file):
-                if message.id and message.string and message.id not in merged:
-                    merged.add(message.id, message.string)
-    partial = FOLDER / "minehazard.partial.mo"
-    with partial.open("wb") as file:
-        write_mo(file, merged)
-    partial.replace(FOLDER / "minehazard.mo")
+def compile_catalogue():
+    with CATALOGUE.open("rb") as source, CATALOGUE.with_suffix(".mo").open("wb") as target:
+        write_mo(target, read_po(source))
 
 
-class CompileCatalogues(BuildHookInterface):
+class CompileCatalogue(BuildHookInterface):
     def initialize(self, version, build_data):
-        compile_catalogues()
+        compile_catalogue()
 
 
 if __name__ == "__main__":
-    compile_catalogues()
+    compile_catalogue()
