@@ -11,8 +11,10 @@ from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import _check_sample_weight
 
 from minehazard.arrays import Floats, Ints, Mask
+from minehazard.estimators.bag import Table, out_of_bag
 from minehazard.estimators.base import Classifier
-from minehazard.estimators.grower import Growth, Table, grow, out_of_bag
+from minehazard.estimators.gini_split import Growth
+from minehazard.estimators.grower import grow
 from minehazard.predictors.compiled import in_threads
 from minehazard.predictors.trees import LEAF, Links, Nodes, Trees
 

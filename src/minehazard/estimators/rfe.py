@@ -53,7 +53,7 @@ class ForestRFE(SelectorMixin, BaseEstimator):
         X, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
         random = check_random_state(self.random_state)
         forest = RandomForest(**self.get_params() | {"random_state": random}, oob_importance=True)
-        kept, dropped, scores = list(range(X.shape[1])), [], []
+        kept, dropped, scores = list(range(X.shape[1])), list[int](), []
         while kept:
             forest.fit(X[:, kept], y)
             if not dropped:

@@ -5,22 +5,34 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+import numpy as np
 from numba import njit
 from numba.core import event
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from minehazard.i18n import _
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+# Casts for kernels. An unsigned index spares Numba its check for a negative one.
+u32: Any = np.uint32
+u64: Any = np.uint64
+i64: Any = np.int64
+lowest_bit: Any = trailing_zeros
+
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile `function` on first use, free of the GIL, and cache it if any folder is writable."""
-    options = {"nogil": True, "error_model": "numpy"}
     try:
-        return njit(cache=True, **options)(function)
+        return njit(function, nogil=True, error_model="numpy", cache=True)
     except RuntimeError:
-        return njit(**options)(function)
+        return njit(function, nogil=True, error_model="numpy")
+
+
+def inner(function: Callable[..., Any]) -> Any:
+    """Part of a kernel that allocates nothing, and so need not count references to its arrays."""
+    return njit(function, error_model="numpy", forceinline=True, _nrt=False)  # type: ignore[call-overload]
 
 
 def in_threads(work: Callable[[T], R], pieces: Sequence[T], threads: int) -> Iterator[R]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from minehazard.arrays import Floats, Ints, Mask
 from minehazard.predictors.base import Predictor, require
-from minehazard.predictors.compiled import in_threads, kernel
+from minehazard.predictors.compiled import i64, in_threads, kernel, u32
 
 LEAF = -1
 MOST_CATEGORIES = 63
@@ -57,7 +57,7 @@ class Nodes:
         """What `descend` takes."""
         arrays = (self.feature, self.threshold, self.child, self.blank_left, self.codes)
         kinds = (np.int32, np.float64, np.int32, np.bool_, np.int64)
-        return tuple(map(_plain, arrays, kinds))  # type: ignore[return-value]
+        return tuple(map(_plain, arrays, kinds))
 
     def totals(self, X: Floats) -> Floats:
         """For each row, the sum of the `values` of its leaves."""
@@ -95,32 +95,32 @@ def descend(links: Links, root: int, X: Floats, at: Ints, moving: Ints) -> None:
     for row in range(len(X)):
         at[row], moving[row] = root, row
     while count:
-        kept = np.uint32(0)
+        kept = u32(0)
         for place in range(count):
             row = moving[place]
             node = at[row]
-            value = X[row, np.uint32(feature[node])]
+            value = X[row, u32(feature[node])]
             right = value > threshold[node]
             if np.isnan(value):
                 right = not blank_left[node]
             elif len(codes) and codes[node]:
                 right = not (0 <= value < MOST_CATEGORIES and codes[node] >> int(value) & 1)
-            node = np.uint32(child[node] + right)
+            node = u32(child[node] + right)
             at[row], moving[kept] = node, row
-            kept = np.uint32(kept + (feature[node] != LEAF))
-        count = np.int64(kept)
+            kept = u32(kept + (feature[node] != LEAF))
+        count = i64(kept)
 
 
 @kernel
 def _add_leaves(links: Links, roots: Ints, values: Floats, X: Floats, totals: Floats) -> None:
-    at, moving, child = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.uint32), links[2]
+    at, moving, child = np.empty(_BLOCK, u32), np.empty(_BLOCK, u32), links[2]
     for start in range(0, len(X), _BLOCK):
         rows, sums = X[start : start + _BLOCK], totals[start : start + _BLOCK]
         for root in roots:
-            descend(links, np.int64(root), rows, at, moving)
+            descend(links, i64(root), rows, at, moving)
             for column in range(values.shape[1]):
                 for row in range(len(rows)):
-                    sums[row, column] += values[np.uint32(child[at[row]]), column]
+                    sums[row, column] += values[u32(child[at[row]]), column]
 
 
 @dataclass(frozen=True, eq=False)

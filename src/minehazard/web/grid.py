@@ -24,6 +24,8 @@ _BY_NUMBER = (
 
 
 class ResultGrid(ui.column):
+    _grid: ui.aggrid
+
     def __init__(self, edited: Callable[[Any], Any]) -> None:
         super().__init__()
         self._edited, self._layout = edited, list[tuple[str, str]]()

@@ -14,7 +14,7 @@ from minehazard.i18n import N_, _
 from minehazard.i18n import language as speaking
 from minehazard.models.model import Model
 from minehazard.reporting.document import Document
-from minehazard.tables.template import template
+from minehazard.tables.sheet import Sheet
 from minehazard.web.source import TableSource
 from minehazard.web.visit import Visit
 from minehazard.web.widgets import (
@@ -53,6 +53,8 @@ def _describe(action: str, result: Any) -> Document:
 
 
 class LearnTab:
+    _task_of: Sheet | None  # The table that the choices on show were drawn for.
+
     def __init__(self, visit: Visit, use: Callable[[str, Model], Awaitable[None]]) -> None:
         self._visit, self._use, self._job = visit, use, Job(visit)
         self._source = TableSource(visit, self._changed)
@@ -64,18 +66,9 @@ class LearnTab:
         ui.label(
             _("One row a case, with its measurements and the grade that was observed.")
         ).classes("hint")
-        self._source.draw()
+        self._source.draw(template_of=hazard.name)
         self._task, self._task_of = ui.column().classes("w-full"), None
         self._problem = Problem(visit)
-        if hazard.name:
-            with self._source.actions:
-                download(
-                    visit,
-                    self._problem,
-                    _("Template"),
-                    f"{hazard.name}.xlsx",
-                    partial(template, hazard.name),
-                )
         self._job.draw()
         self._results = ui.row().classes("items-center")
         self._report = DocumentView()

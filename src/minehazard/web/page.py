@@ -55,11 +55,10 @@ class Page:
                 "learn": _("Learn from cases"),
                 "forecast": _("Seismic forecast"),
             }
-            with (
-                ui.tabs(value=self._tab).props("no-caps align=left").classes("w-full") as self._tabs
-            ):
+            with ui.tabs().props("no-caps align=left").classes("w-full") as self._tabs:
                 for name, title in titles.items():
                     ui.tab(name, title)
+            self._tabs.value = self._tab
             self._tabs.on_value_change(lambda event: setattr(self, "_tab", event.value))
             try:
                 grader = resolve(visit.subject)
@@ -67,7 +66,8 @@ class Page:
                 grader = None
             self._drawn: list[Any] = [self._learn, self._forecast]
             with ui.tab_panels(self._tabs, value=self._tab, animated=False).classes("w-full"):
-                for name, tab in [("site", self._site), ("table", self._table)]:
+                graded: dict[str, SiteTab | TableTab] = {"site": self._site, "table": self._table}
+                for name, tab in graded.items():
                     with ui.tab_panel(name):
                         if grader:
                             tab.draw(*grader)

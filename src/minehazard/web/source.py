@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,11 @@ from minehazard.i18n import _
 from minehazard.tables.binding import find_candidates
 from minehazard.tables.reader import fingerprint, read_sheet
 from minehazard.tables.sheet import InputOptions, Sheet
+from minehazard.tables.template import template
 from minehazard.tables.units import alternatives
 from minehazard.web.guard import UPLOAD_MB
 from minehazard.web.visit import Visit
-from minehazard.web.widgets import Problem, button, field
+from minehazard.web.widgets import Problem, button, download, field
 
 PASTED_CHARACTERS = 200_000  # The socket carries a megabyte at a time.
 _NO_COLUMN = "\0"
@@ -73,7 +75,9 @@ class TableSource:
     def keywords_for(self, hazard: Hazard) -> dict[str, Any]:
         return self.keywords([*hazard.by_name, *(each.name for each in hazard.settings)])
 
-    def draw(self, example: Callable[[], pd.DataFrame] | None = None) -> None:
+    def draw(
+        self, example: Callable[[], pd.DataFrame] | None = None, template_of: str = ""
+    ) -> None:
         visit, zone = self._visit, ui.column().classes("w-full gap-2")
         self._problem = Problem(visit)
         with zone:
@@ -83,7 +87,7 @@ class TableSource:
                 self._take,
                 self._problem,
             )
-            with ui.row().classes("w-full items-center") as self.actions:
+            with ui.row().classes("w-full items-center"):
                 button(visit, _("Paste a table"), self._paste_dialog().open)
                 if example:
                     button(
@@ -93,6 +97,9 @@ class TableSource:
                             example().to_csv(index=False), _("made-up example")
                         ),
                     )
+                if template_of:
+                    write = partial(template, template_of)
+                    download(visit, self._problem, _("Template"), f"{template_of}.xlsx", write)
             with ui.row().classes("w-full items-center") as self._reading:
                 self._name = ui.label().classes("font-medium")
                 for key, label in [("sheet", _("Sheet")), ("encoding", _("Encoding"))]:

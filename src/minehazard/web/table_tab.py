@@ -7,11 +7,11 @@ from typing import Any
 
 from nicegui import ui
 
+from minehazard.arrays import Ints
 from minehazard.hazards.base import Hazard
 from minehazard.i18n import _
 from minehazard.models.model import Model
 from minehazard.reporting.assess import describe
-from minehazard.tables.template import template
 from minehazard.web import examples
 from minehazard.web.grid import ResultGrid
 from minehazard.web.source import TableSource
@@ -21,23 +21,16 @@ from minehazard.workflows.assess import assess_file
 
 
 class TableTab:
+    _columns_of: Ints | None  # The rows of the table that the choices on show were drawn for.
+
     def __init__(self, visit: Visit) -> None:
         self._visit, self._source = visit, TableSource(visit, self.refresh)
         self._turn = 0  # Work that a later change has overtaken stops, and shows nothing.
 
     def draw(self, hazard: Hazard, model: Model | None) -> None:
         visit = self._visit
-        self._source.draw(partial(examples.sites, hazard, model))
+        self._source.draw(partial(examples.sites, hazard, model), hazard.name)
         self._problem = Problem(visit)
-        if hazard.name:
-            with self._source.actions:
-                download(
-                    visit,
-                    self._problem,
-                    _("Template"),
-                    f"{hazard.name}.xlsx",
-                    partial(template, hazard.name),
-                )
         self._columns = ui.expansion(_("Columns and units")).classes("w-full boxed")
         self._columns.visible, self._columns_of = False, None
         self._bar = ui.linear_progress(show_value=False).props("indeterminate")
