@@ -5,6 +5,7 @@ import pytest
 from minehazard import InputError
 from minehazard.workflows import cases as reading
 from minehazard.workflows.cases import read_cases
+from minehazard.workflows.trial import Trial
 
 
 def names(cases):
@@ -145,3 +146,20 @@ def test_too_many_cases_are_refused(task):
     n = reading.MOST_CASES + 1
     with pytest.raises(InputError, match="limit of 200,000 cases"):
         read_cases(pd.DataFrame({"a": np.arange(n), "state": "stable"}), **task)
+
+
+@pytest.mark.parametrize(
+    ("pair", "grades"),
+    [((0, 1), None), ((False, True), None), (("否", "是"), None), ((1, 2), "1,2")],
+)
+def test_an_inrush_or_none_keeps_the_hazards_scale_and_its_rules(pair, grades):
+    pressure = np.linspace(0.5, 5, 20)
+    floors = pd.DataFrame({"水压/MPa": pressure, "隔水层厚度/m": 40, "是否突水": pair * 10})
+    cases = read_cases(floors, hazard="water-inrush", grades=grades)
+    assert cases.counts.tolist() == [10, 0, 10] and cases.y[:2].tolist() == [0, 2]
+    assert [rule.name for rule in Trial(cases).rules].count("inrush coefficient") == 1
+
+
+def test_a_scale_that_loses_the_criteria_says_so(bursts):
+    cases = read_cases(bursts.assign(岩爆等级=[0, 1] * 12), hazard="rockburst", grades="0,1")
+    assert "not compared with its criteria" in found(cases, "assumption")[0].text

@@ -107,6 +107,7 @@ def read_cases(source: Source, **keywords: Any) -> Cases:
         raise InputError(
             _("“{column}” holds the grades, and cannot serve twice.", column=roles["target"])
         )
+    task = tasks.with_yes_or_no(task, sheet.frame[roles["target"]])
     log = Log(sheet)
     for sentence in sheet.skipped:
         log.add("assumption", sentence)
@@ -221,8 +222,19 @@ def _named(sheet: Sheet, hazard: Hazard) -> dict[str, set[str]]:
 def _grades(log: Log, task: Task, column: str) -> Ints:
     typed, named = tasks.scales(task)
     if typed != named:
-        pairs = listing(f"{a.code} = {b.title}" for a, b in zip(typed, named, strict=True))
+        pairs = listing(
+            f"{a.code} = {b.title}" for a, b in zip(typed, named, strict=True) if a != b
+        )
         log.add("assumption", _("The grades are read as: {pairs}.", pairs=pairs))
+    elif named != task.base.grades and task.base.criteria:
+        text = _(
+            "These are not the {count} grades of {hazard}, so the model is not compared with its "
+            "criteria. To compare it with a rule, put that rule's grades in a column and name it "
+            "with --baseline.",
+            count=len(task.base.grades),
+            hazard=_(task.base.label),
+        )
+        log.add("assumption", text)
     sheet = log.sheet
     if sheet.faults:  # A row whose cells have slipped has no grade to read.
         cells = sheet.frame[[column]].copy()

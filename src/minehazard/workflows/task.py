@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,7 @@ GRADE_HEADERS = (
     "grade|class|level|label|observed|actual|target|outcome|result|risk|hazard|"
     "等级|级别|类别|分级|实际|实测|观测|结果|情况|危险性|危险度"
 )
+_NO_AND_YES = ("0", "1"), ("false", "true")
 
 
 @dataclass(frozen=True)
@@ -117,13 +118,27 @@ def find_target(sheet: Sheet, task: Task, others: Iterable[str]) -> str:
 
 
 def scales(task: Task) -> tuple[tuple[Grade, ...], tuple[Grade, ...]]:
-    """The grades as the table spells them, and the same grades as the model will name them."""
+    """The grades as the table spells them, and the same grades as the model will name them.
+
+    Two grades on a scale of three are its ends: a floor let water in, or it did not.
+    """
     own = task.base.grades
     typed = tuple(Grade(str(code)) for code in task.grades)
     places = [find_grade(grade.code, own) for grade in typed if not grade.code.isdigit()]
     if len(places) == len(typed) and -1 not in places and places == sorted(set(places)):
         return own, own
+    if (len(typed), len(own)) == (2, 3):
+        return (typed[0], own[1], typed[1]), own
     return typed, own if len(own) == len(typed) else typed
+
+
+def with_yes_or_no(task: Task, cells: pd.Series) -> Task:
+    """`task`, with the two grades of a column that only says whether the worst happened."""
+    if task.grades or len(task.base.grades) != 3:
+        return task
+    seen = {category(cell) for cell in cells.dropna().unique() if not is_blank(fold(cell))}
+    pair = next((pair for pair in _NO_AND_YES if seen == set(pair)), ())
+    return replace(task, grades=pair)
 
 
 def find_grade(text: object, grades: Sequence[Grade]) -> int:

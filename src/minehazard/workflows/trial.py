@@ -130,14 +130,18 @@ class Trial:
     def _published_rules(self) -> Iterator[Rule]:
         hazard = self.cases.hazard
         values = {name: column[self.rows] for name, column in self.cases.values.items()}
-        for criterion in hazard.criteria:
-            if values.keys() >= set(criterion.inputs):
-                yield Rule("criterion", criterion.label, criterion.apply(values)[1])
+        criteria = {
+            criterion.label: criterion.apply(values)[1]
+            for criterion in hazard.criteria
+            if values.keys() >= set(criterion.inputs)
+        }
+        yield from (Rule("criterion", label, grades) for label, grades in criteria.items())
         if (formula := hazard.formula) and values.keys() >= set(formula.needs):
             known = ~np.isnan([values[name] for name in formula.needs]).any(axis=0)
             grades = np.full(len(self.rows), UNGRADED)
             grades[known] = formula.grade({n: v[known] for n, v in values.items()}).assessed
-            yield Rule("formula", formula.label, grades)
+            if not np.array_equal(grades, criteria.get(formula.label, ())):
+                yield Rule("formula", formula.label, grades)
 
     def rule_scores(self, rule: Rule) -> dict[str, Estimate]:
         scores = self.scorer.scores(rule.given)
