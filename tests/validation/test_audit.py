@@ -15,9 +15,10 @@ NOISE = np.random.default_rng(0).normal(size=90)
         np.array([7.0, 2.0, 5.0])[Y],
         (Y >= 2).astype(float),
         np.where(Y > 0, NOISE, np.nan),
+        np.where(Y > 0, np.exp(NOISE), 0),
         np.where(np.arange(90) == 4, 9.0, Y),
     ],
-    ids=["limits", "falling", "code", "yes-no", "filled", "one-typo"],
+    ids=["limits", "falling", "code", "yes-no", "filled", "zero", "one-typo"],
 )
 def test_give_aways(column):
     assert gives_away(column, Y)

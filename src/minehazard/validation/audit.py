@@ -14,14 +14,14 @@ def gives_away(values: Floats, y: Ints, ordered: bool = True) -> bool:
     """Whether one column tells the grade almost without fail, as no measurement of rock does.
 
     It may do so by limits on its value, as a code for the grade, or by being a yes or no (or
-    filled or blank) for one limit between grades.
+    filled or blank, or zero or not) for one limit between grades.
 
     >>> y = np.repeat([0, 1, 2], 10)
     >>> gives_away(np.arange(30.0), y), gives_away(np.arange(30.0) % 7, y)
     (True, False)
     """
     blank = np.isnan(values)
-    if _marks_a_limit(blank, y):
+    if _marks_a_limit(blank, y) or _marks_a_limit(blank | (values == 0), y):
         return True
     if blank.mean() > 0.5:
         return False
