@@ -124,3 +124,14 @@ def test_a_seismic_record_is_validated_forward_unasked():
     random = np.random.default_rng(0)
     record = pd.DataFrame({"gpuls": random.integers(5, 900, 60), "class": np.arange(60) % 2})
     assert mh.train(record, hazard="seismic", method="ordinal").card.protocol.kind == "time"
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_an_assessment_is_not_learned_from(pillars, task, run, tmp_path, suffix):
+    mh.train(pillars, **task, method="ordinal").save(tmp_path / "first.mhz")
+    pillars.to_csv(tmp_path / "pillars.csv", index=False)
+    graded = tmp_path / f"graded{suffix}"
+    run("assess", tmp_path / "first.mhz", tmp_path / "pillars.csv", "-o", graded)
+    again = mh.check(graded, **task)
+    assert [each.name for each in again.cases.predictors] == ["stress (MPa)", "rock", "colour"]
+    assert "results of an assessment" in repr(again)

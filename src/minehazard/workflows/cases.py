@@ -23,7 +23,7 @@ from minehazard.validation.audit import gives_away
 from minehazard.validation.decision import limit_costs
 from minehazard.validation.splitters import codes, near_duplicates
 from minehazard.workflows import task as tasks
-from minehazard.workflows.columns import own_indicators
+from minehazard.workflows.columns import earlier_results, own_indicators
 from minehazard.workflows.findings import Finding, Log
 from minehazard.workflows.task import Task
 from minehazard.workflows.values import read_values
@@ -183,6 +183,14 @@ def _bind(
         options = InputOptions()
     taken = {match.header for match in known.matches.values()} | set(roles.values()) - kept
     spare = [header for header in rest.frame if header not in taken]
+    shown = replace(base, grades=tasks.scales(task)[1])
+    if results := [each for each in earlier_results(spare, shown) if each not in kept | coded]:
+        text = _(
+            "These columns are the results of an assessment, and are not learned from: {columns}.",
+            columns=listing((f"“{header}”" for header in results), most=30),
+        )
+        log.add("unused", text)
+    spare = [header for header in spare if header not in results]
     chosen = [header for header in spare if not base.name or header in kept | coded]
     limits.enforce(sheet.name, len(chosen), MOST_PREDICTORS, _("columns to learn from"))
     limits.enforce(sheet.name, len(chosen) * len(sheet), MOST_VALUES, _("values to learn from"))
@@ -197,9 +205,8 @@ def _bind(
     own = tuple(own_indicators(log, chosen, coded, kept))
     columns = {each.name: each.name for each in own}
     added = bind(rest, Hazard("", "", (), own), replace(options, columns=columns))
-    grades = tasks.scales(task)[1]
-    hazard = replace(known.hazard, grades=grades, indicators=known.hazard.indicators + own)
-    if grades != base.grades:
+    hazard = replace(known.hazard, grades=shown.grades, indicators=known.hazard.indicators + own)
+    if shown.grades != base.grades:
         hazard = replace(hazard, criteria=(), formula=None)
     binding = Binding(
         hazard, {**known.matches, **added.matches}, {**known.constants, **added.constants}
