@@ -163,3 +163,10 @@ def test_seismic_bumps_forward_in_time(shared):
     assert (alarms & hazardous).sum() >= 18
     assert alarms.mean() <= 0.30
     assert (table["status"] == "caution").mean() <= 0.15
+
+
+def test_a_repeated_shift_is_refused_and_a_repeated_date_is_not(make_shifts):
+    shifts = make_shifts().assign(time=pd.date_range("2024-01-01", periods=300, freq="8h"))
+    with pytest.raises(mh.InputError, match=r"Row 2.*same time"):
+        mh.forecast(pd.concat([shifts, shifts]).sort_values("time"))
+    assert len(mh.forecast(shifts.assign(time=shifts.time.dt.normalize()), columns=None)) == 300

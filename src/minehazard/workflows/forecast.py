@@ -114,7 +114,8 @@ def outlook(
     largest energies. `options` are `sheet`, `encoding`, `columns`, `units` and `settings`.
     """
     schedule = Schedule(shift_hours, str(shift_start), dates)
-    record = read_record(source, InputOptions(**options), schedule, target)
+    given = {name: value for name, value in options.items() if value is not None}
+    record = read_record(source, InputOptions(**given), schedule, target)
     notes = note_faults(record)
     usable = notes.status != NOT_GRADED
     past = history.replay(record.values, record.outcomes, usable, schedule.per_day, progress)

@@ -18,7 +18,7 @@ from minehazard.tables.readings import Fault
 from minehazard.tables.results import number_types, with_numbers
 from minehazard.tables.sheet import InputOptions, Sheet
 from minehazard.tables.spelling import key
-from minehazard.tables.times import Times, find_time_columns, has_clock, read_times
+from minehazard.tables.times import DAY, Times, find_time_columns, has_clock, read_times
 from minehazard.workflows.forecasting.record import (
     MOST_SHIFTS,
     Record,
@@ -89,6 +89,12 @@ def _runs_backwards(sheet: Sheet, times: Times) -> bool:
     """Refuse rows out of order, since each would be labelled by a shift that did not follow it."""
     known = np.flatnonzero(np.isfinite(times.seconds))
     steps = np.diff(times.seconds[known])
+    if (steps % DAY).any() and (steps == 0).any():  # Dates alone may repeat.
+        cause = _(
+            "It is the same time as the row above. Remove a repeated shift, and forecast each "
+            "working face from a table of its own."
+        )
+        raise sheet.error(known[np.argmax(steps == 0) + 1], times.columns[0], cause)
     if len(steps) and (steps < 0).all():
         return True
     if (steps < 0).any():
