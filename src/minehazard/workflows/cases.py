@@ -9,7 +9,7 @@ import numpy as np
 
 from minehazard.arrays import Floats, Ints, Mask
 from minehazard.errors import InputError
-from minehazard.hazards.base import UNGRADED, Hazard
+from minehazard.hazards.base import UNGRADED, Grade, Hazard
 from minehazard.hazards.indicator import Indicator, Values
 from minehazard.i18n import _, listing, sentences
 from minehazard.models.model import Feature
@@ -133,7 +133,7 @@ def read_cases(source: Source, **keywords: Any) -> Cases:
     if "group" in roles:
         groups = codes(tasks.read_groups(log, roles["group"])[positions])
     if "baseline" in roles:
-        baseline = read_grades(sheet, roles["baseline"], tasks.scales(task)[0])[positions]
+        baseline = _baseline(log, task, roles["baseline"], positions)
     return Cases(
         task=task,
         sheet=sheet,
@@ -242,12 +242,27 @@ def _grades(log: Log, task: Task, column: str) -> Ints:
             hazard=_(task.base.label),
         )
         log.add("assumption", text)
-    sheet = log.sheet
-    if sheet.faults:  # A row whose cells have slipped has no grade to read.
-        cells = sheet.frame[[column]].copy()
-        cells.iloc[list(sheet.faults)] = None
-        sheet = replace(sheet, frame=cells)
-    return read_grades(sheet, column, typed)
+    return _read_grades(log.sheet, column, typed)
+
+
+def _baseline(log: Log, task: Task, column: str, positions: Ints) -> Ints:
+    """The present rule's grades, spelled as the observed ones are or as the hazard's."""
+    typed, named = tasks.scales(task)
+    try:
+        grades = _read_grades(log.sheet, column, typed)[positions]
+    except InputError:
+        grades = _read_grades(log.sheet, column, named)[positions]
+    if np.count_nonzero(grades != UNGRADED) < FEWEST_CASES:
+        text = _("{file}: “{column}” grades under {least} cases, too few to compare a model with.")
+        raise InputError(text.format(file=log.sheet.name, column=column, least=FEWEST_CASES))
+    return grades
+
+
+def _read_grades(sheet: Sheet, column: str, grades: Sequence[Grade]) -> Ints:
+    """A row whose cells have slipped has no grade to read."""
+    cells = sheet.frame[[column]].astype("str")
+    cells.iloc[list(sheet.faults)] = None
+    return read_grades(replace(sheet, frame=cells), column, grades)
 
 
 def _usable(log: Log, grades: Ints, columns: list[Floats]) -> Mask:
