@@ -69,3 +69,15 @@ def test_the_command_names_rows_as_the_file_does(pillars, run, tmp_path):
     status, text = run("check", tmp_path / "a.csv", *task, "-o", tmp_path / "b.csv")
     assert status == 0 and "rows 5, 74 (No 4, 73)" in text
     assert pd.read_csv(tmp_path / "b.csv").query("kind == 'duplicates'").row.tolist() == [5, 74]
+
+
+def test_a_scale_listed_backwards(shared):
+    cases = pd.read_csv(shared / "rockburst_246.csv").head(60)
+    assert columns(mh.check(cases, hazard="rockburst", grades="IV,III,II,I"), "reversed")
+    assert not columns(mh.check(cases, hazard="rockburst"), "reversed")
+
+
+def test_cases_of_only_a_few_kinds(pillars, task):
+    coded = pillars[["mine", "rock", "state"]]
+    assert "only 2 different sets" in repr(mh.check(coded, **task))
+    assert "different sets" not in repr(mh.check(coded, **task, group="mine"))

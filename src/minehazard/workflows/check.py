@@ -11,12 +11,14 @@ from minehazard.i18n import _, listing
 from minehazard.tables.numbers import parse_numbers
 from minehazard.tables.sheet import Source
 from minehazard.validation.audit import clusters, other_unit
+from minehazard.validation.scores import Scorer
 from minehazard.validation.splitters import codes
 from minehazard.workflows.cases import Cases, read_cases
 from minehazard.workflows.columns import holds_numbers, names_sites
 from minehazard.workflows.findings import Finding, Log, names_rows
 
 FEWEST_OF_A_GRADE = 5
+_COPIES_OF_A_KIND = 5  # With more on average, like values no longer suggest one case twice.
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,9 +41,9 @@ class Check:
         )
 
     def warn(self) -> None:
-        """Tell a public function's caller of each case, cell or give-away that was left out."""
+        """Tell a public function's caller of a reversed scale, and of what was left out."""
         for found in self.findings:
-            if found.kind in ("left_out", "gives_away", "impossible"):
+            if found.kind in ("reversed", "left_out", "gives_away", "impossible"):
                 warnings.warn(found.text, stacklevel=3)
 
     def __repr__(self) -> str:
@@ -55,10 +57,44 @@ def check(source: Source, **keywords: Any) -> Check:
 
 def audit(cases: Cases) -> Check:
     log = Log(cases.sheet)
-    for find in (_copies, _mixed_units, _rare_grades, _likely_groups, _other_columns):
+    for find in (
+        _reversed_scale,
+        _copies,
+        _few_kinds,
+        _mixed_units,
+        _rare_grades,
+        _likely_groups,
+        _other_columns,
+    ):
         find(log, cases)
     findings = sorted([*cases.findings, *log.findings], key=lambda found: found.gravity)
     return Check(cases, tuple(findings))
+
+
+def _reversed_scale(log: Log, cases: Cases) -> None:
+    """Numbered grades can run either way. The hazard's indicators show which end is dangerous."""
+    directions = np.array([each.danger if each.ordered else 0 for each in cases.predictors])
+    danger = (pd.DataFrame(cases.X).rank(pct=True) - 0.5).fillna(0) @ directions
+    scorer = Scorer(cases.y, cases.n_grades, dangerous_from=cases.dangerous_from)
+    if scorer.auc(danger).high < 0.5:
+        text = _(
+            "The grades in “{column}” seem to run backwards: the cases taken for dangerous have "
+            "the safer measurements. Check that --grades lists them from best to worst.",
+            column=cases.roles["target"],
+        )
+        log.add("reversed", text, column=cases.roles["target"])
+
+
+def _few_kinds(log: Log, cases: Cases) -> None:
+    kinds = int(cases.twins.max()) + 1
+    if cases.groups is None and cases.times is None and kinds * _COPIES_OF_A_KIND < len(cases.y):
+        text = _(
+            "The cases have only {count} different sets of values. Each set is graded by a model "
+            "that has never seen it, so the scores and ranges may mislead. To test on unseen "
+            "sites or later cases instead, give --group or --time.",
+            count=kinds,
+        )
+        log.add("groups", text)
 
 
 def _copies(log: Log, cases: Cases) -> None:

@@ -14,6 +14,7 @@ from minehazard.tables.sheet import Sheet
 from minehazard.tables.spelling import key
 
 Kind = Literal[
+    "reversed",
     "left_out",
     "gives_away",
     "impossible",
