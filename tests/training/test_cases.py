@@ -163,3 +163,34 @@ def test_an_inrush_or_none_keeps_the_hazards_scale_and_its_rules(pair, grades):
 def test_a_scale_that_loses_the_criteria_says_so(bursts):
     cases = read_cases(bursts.assign(岩爆等级=[0, 1] * 12), hazard="rockburst", grades="0,1")
     assert "not compared with its criteria" in found(cases, "assumption")[0].text
+
+
+def test_the_present_rule_may_use_the_hazards_spelling_and_is_never_dropped(bursts):
+    bursts = bursts.assign(岩爆等级=list("abcd") * 6, rule=["II", "IV"] * 12)
+    task = {"hazard": "rockburst", "grades": "a,b,c,d", "baseline": "rule"}
+    assert read_cases(bursts, **task).baseline[:2].tolist() == [1, 3]
+    with pytest.raises(InputError, match="too few to compare"):
+        read_cases(bursts.assign(rule=bursts.rule.head(3)), **task)
+
+
+def test_levels_above_and_below_the_datum_are_two_groups(pillars, task):
+    cases = read_cases(pillars.assign(mine=["-100 m", "100 m", "-100m"] * 24), **task, group="mine")
+    assert cases.groups[:3].tolist() == [0, 1, 0]
+
+
+def test_columns_may_be_numbered(pillars, task):
+    numbered = pillars.set_axis(range(6), axis=1)
+    assert names(read_cases(numbered, target=5, grades=task["grades"], ignore=1)) == ["2", "3", "4"]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"seed": 1.5}, "whole number"),
+        ({"time": "year"}, "the same time"),
+        ({"time": "No", "group": "mine"}, "Give only --time"),
+    ],
+)
+def test_a_trial_that_cannot_be_held_says_why(pillars, task, keywords, message):
+    with pytest.raises(InputError, match=message):
+        Trial(read_cases(pillars.assign(year=2024), **task, **keywords))

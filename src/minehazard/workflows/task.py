@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -68,7 +69,7 @@ class Task:
             raise InputError(_("--miss-cost must be above 0 and at most 1,000,000."))
         if self.dates not in (None, *ORDERS):
             raise InputError(_("--dates must be ymd, dmy or mdy."))
-        if not 0 <= self.seed < 2**32:
+        if not (isinstance(self.seed, Integral) and 0 <= self.seed < 2**32):
             raise InputError(_("--seed must be a whole number from 0 to {most}.", most=2**32 - 1))
 
     @property
@@ -77,10 +78,13 @@ class Task:
         return hazards.get(self.hazard) if self.hazard else Hazard("", N_("hazard"), (), ())
 
 
-def items(given: Iterable[object] | None) -> tuple[str, ...]:
-    """A list, or a text such as "A,B", as its items."""
-    listed = re.split("[,，]", given) if isinstance(given, str) else given
-    return () if listed is None else tuple(filter(None, (str(item).strip() for item in listed)))
+def items(given: object) -> tuple[str, ...]:
+    """A list, a text such as "A,B", or a lone number, as its items."""
+    if given is None:
+        return ()
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        given = re.split("[,，]", str(given))
+    return tuple(filter(None, (str(item).strip() for item in given)))
 
 
 def split_keywords(keywords: dict[str, Any]) -> tuple[Task, InputOptions]:
@@ -199,6 +203,7 @@ def rank_times(sheet: Sheet, column: str, positions: Ints, order: str | None) ->
 
 
 def _group_name(cell: str) -> str:
-    """Its letters and its numbers, so that panel 1-12 is still not panel 11-2."""
-    parts = re.split(r"(\d+)", category(cell))
-    return " ".join(filter(None, map(key, parts))) or fold(cell)
+    """Its letters and its numbers, so that panel 1-12 is not 11-2, nor level -100 level 100."""
+    plain = category(cell)
+    sign = "-" if re.search(r"(^|\s)-\d", plain) else ""
+    return sign + " ".join(filter(None, map(key, re.split(r"(\d+)", plain)))) or fold(cell)

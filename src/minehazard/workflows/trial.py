@@ -64,8 +64,13 @@ class Trial:
             splits = list(folds.split(cases.X, cases.y, self.groups))
         if splits:
             return splits
-        if cases.times is not None:
-            problem = _("{file}: no case has earlier ones, from another group, to learn from.")
+        if cases.times is not None and cases.groups is not None:
+            problem = _(
+                "{file}: no case has earlier ones, from another group, to learn from. Give only "
+                "--time to test on later cases, or only --group to test on unseen sites."
+            )
+        elif cases.times is not None:
+            problem = _("{file}: all the cases have the same time, so none is later.")
         elif cases.groups is not None:
             problem = _("{file}: all the cases are in one group, which leaves none to test on.")
         else:
