@@ -111,8 +111,8 @@ def test_advice_lowers_the_grade_and_one_step_less_does_not(trained, forest):
 def test_drivers_name_what_sets_a_row_apart():
     table = pd.DataFrame({"σθ": [150, 50], "σc": 120, "Wet": [4.4, 1]})
     first, second = mh.assess("rockburst", table).drivers
-    assert re.match("Raised by tangential stress", first)
-    assert "Lowered by elastic energy index" in second
+    assert re.match("Raised by high tangential stress", first)
+    assert "Lowered by low elastic energy index" in second
 
 
 def test_a_model_of_the_users_own_table():
@@ -165,3 +165,15 @@ def test_a_streamed_file_gives_what_one_run_gives(tmp_path, monkeypatch, suffix)
     assert summary.counts.tolist() == [*whole.assessed_grade.value_counts()[GRADES], 1]
     assert len(summary.rows) < 400
     assert {2900, whole.p_IV.idxmax()} <= {*summary.rows.index}
+
+
+def test_the_formula_watches_over_a_trained_model():
+    random = np.random.default_rng(0)
+    cases = pd.DataFrame({"H": random.uniform(0.5, 5, 80), "M": random.uniform(25, 70, 80)})
+    cases["inrush"] = np.where(cases.H / cases.M > 0.07, "inrush", "safe")
+    model = mh.train(cases, hazard="water-inrush", method="ordinal")
+    table = mh.assess(model, pd.DataFrame({"H": 1, "M": 50, "d": [10, 45, 55]}))
+    assert table.status.tolist() == ["ok", "caution", "caution"]
+    assert table.assessed_grade.tolist() == ["safe", "safe", "inrush"]
+    assert "inrush coefficient gives inrush" in table.notes[1]
+    assert "no barrier is left" in table.notes[2]

@@ -104,3 +104,23 @@ def test_the_drawdown_just_reaches_safe(pressure, thickness):
     ]
     assert grades[0] == "safe"
     assert row.drawdown == 0 or grades[1] != "safe"
+
+
+def test_a_missing_dip_does_not_bring_d_back_to_10():
+    row = assess({"H": 2.5, "M": 55, "face_length": 250, "depth": 600, "dip": None})
+    assert (round(row.floor_damage_depth_used, 1), row.assessed_grade) == (27.7, "critical")
+
+
+def test_a_gap_in_a_column_of_d_is_a_caution():
+    table = mh.assess("water-inrush", pd.DataFrame({"H": 2, "M": 50, "d": [32, None]}))
+    assert table.status.tolist() == ["ok", "caution"]
+    assert table.notes[1].startswith("Row 2, column “d” is blank. d is taken as 10 m")
+
+
+def test_a_value_safer_than_the_elevations_give_is_a_caution():
+    assert [assess({**ELEVATIONS, "H": h}).status for h in (1, 2.5, 3)] == ["caution", "ok", "ok"]
+
+
+def test_32_bit_numbers_stay_on_their_limit():
+    table = pd.DataFrame({"H": [2.1, 1.8, 3.3], "M": [45, 40, 65]}, dtype="float32")
+    assert set(mh.assess("water-inrush", table).assessed_grade) == {"critical"}

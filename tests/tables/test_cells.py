@@ -58,7 +58,20 @@ def test_a_strict_limit_leaves_out_its_own_value():
     "text",
     [
         *("2024-03-05", "2024-03", "03-05", "12-2023", "2019-2021", "5/3/2024", "ZK-12", "12-3"),
-        *("1-2-3", "-5-3", "abc", "5 m", "inf", "1e999", "1.2.3", "#DIV/0!", "12 34", "5kPa~3MPa"),
+        *(
+            "1-2-3",
+            "-5-3",
+            "abc",
+            "5 m",
+            "inf",
+            "1e999",
+            "1.2.3",
+            "#DIV/0!",
+            "12 34",
+            "20²",
+            "20①",
+            "5kPa~3MPa",
+        ),
     ],
 )
 def test_dates_ids_and_rubbish_are_no_numbers(text):
@@ -131,8 +144,8 @@ def test_grades_as_people_write_them():
 def test_a_numeric_scale_is_read_only_if_it_shows_its_start():
     assert grades_of([0, 2, 3]) == [0, 2, 3]
     assert grades_of([1, 2, 4]) == [0, 1, 3]
-    for unclear in ([1, 2, 3], [0, 4], [0, 1]):
-        with pytest.raises(InputError, match="--grades 0,1,2,3 or --grades 1,2,3,4"):
+    for unclear, offer in [([1, 2, 3], "0,1,2,3"), ([0, 2, 4], "0,1,2,3"), ([0, 1], "0,1")]:
+        with pytest.raises(InputError, match=f"--grades {offer} or --grades 1,2,3,4"):
             grades_of(unclear)
 
 

@@ -100,6 +100,7 @@ class Formula:
     grade: Callable[[Values], Verdict]
     remarks: Callable[[Values], Iterator[Remark]]
     caveats: tuple[str, ...]
+    certain: Callable[[Values], Mask] | None = None  # Rows of the worst grade, by physics alone.
 
     @property
     def inputs(self) -> tuple[str, ...]:

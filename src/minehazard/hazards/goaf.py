@@ -27,9 +27,11 @@ def _score(
     )
 
 
-def _size(name: str, label: str, unit: str, most: float, headers: str, example: float) -> Indicator:
+def _size(
+    name: str, label: str, unit: str, most: float, headers: str, example: float, hint: str = ""
+) -> Indicator:
     return Indicator(
-        name, label, "", unit, (0.1, most), 1, headers, example=example, controllable=True
+        name, label, "", unit, (0.1, most), 1, headers, hint, example=example, controllable=True
     )
 
 
@@ -95,11 +97,11 @@ INDICATORS = (
         (N_("all through the rainy season"), "雨季有水|雨季持续有水|雨季有淋水"),
         controllable=True,
     ),
-    _size("span", N_("span"), "m", 3000, "goaf span|跨度|采空区跨度|空区跨度", 60),
+    _size("span", N_("span"), "m", 3000, "goaf span|跨度|采空区跨度|空区跨度", 60, "跨度|span"),
     _score(
         "nearby_mining",
         N_("nearby mining"),
-        "adjacent mining|周围开采影响|周边开采影响|周围的开采影响",
+        "adjacent mining|周围开采影响|周边开采影响|周围的开采影响|周边开采的影响",
         (N_("no effect"), "none|无|无影响"),
         (N_("small effect"), "影响小|影响较小"),
         (N_("large effect"), "影响大|影响较大"),
@@ -110,8 +112,9 @@ INDICATORS = (
         N_("exposed area"),
         "m²",
         1e7,
-        "area|roof area|面积|暴露面积|顶板暴露面积|采空区面积",
+        "area|roof area|exposed roof area|面积|暴露面积|顶板面积|顶板暴露面积|采空区面积",
         1000,
+        "面积|(exposed|exposure|roof).*area",
     ),
     _score(
         "goaf_shape",
@@ -192,7 +195,7 @@ def _parse_order(text: str) -> tuple[str, ...]:
 
 def define(order: Order = None) -> Hazard:
     highest = _equation("equation", N_("published equation"), order, worst=True)
-    lowest = _equation("equation_low", N_("published equation, mildest order"), order, worst=False)
+    lowest = _equation("equation_low", N_("published equation (mildest order)"), order, worst=False)
     return Hazard(
         "goaf",
         N_("goaf collapse"),

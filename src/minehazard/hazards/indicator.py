@@ -33,6 +33,9 @@ class Indicator:
     possible: tuple[float, float] = (-math.inf, math.inf)
     danger: int = 0  # +1 where more is worse, -1 where less is worse, 0 where neither is known
     headers: str = ""  # Besides the name, label and symbol; split by `|`.
+    # A pattern for headers that may mean it. Such a column is asked about, for an indicator whose
+    # absence would quietly lower a grade.
+    hint: str = ""
     levels: tuple[Level, ...] = ()
     ordered: bool = True  # False for categories, whose values are only codes.
     or_number: bool = False  # True where a column may hold measurements instead of its levels.
@@ -70,7 +73,7 @@ class Indicator:
             if level.value == value and self.scored:
                 return _(level.label) if self.label else level.label
         gap = "" if self.unit in ("%", "°") else " "
-        return f"{value:.6g}{gap}{self.unit}".strip()
+        return f"{value:.8g}{gap}{self.unit}".strip()
 
 
 def scale(*levels: tuple[str, str], start: int = 1) -> tuple[Level, ...]:
@@ -89,6 +92,7 @@ class Derivation:
     fault: str = ""  # The cause, where the result is impossible or `holds` is false.
     holds: Callable[..., Mask] | None = None
     definition: bool = False  # True for a ratio: it overrules a supplied value, which it checks.
+    checks: bool = False  # True where a supplied value stands, but should be no safer than this.
 
 
 @dataclass(frozen=True)
@@ -114,12 +118,16 @@ def derive(
         if not all(name in result for name in derivation.inputs):
             continue
         inputs = [result[name] for name in derivation.inputs]
-        given = result.get(derivation.target, blank)
+        target, given = indicators[derivation.target], result.get(derivation.target, blank)
         with np.errstate(all="ignore"):
             exact = np.broadcast_to(derivation.formula(*inputs), blank.shape)
             used = ~np.isnan(exact) & (derivation.definition | np.isnan(given))
-            contradicted = used & (np.abs(given - exact) > CONTRADICTION * np.abs(exact))
-        possible = exact.clip(*indicators[derivation.target].possible)
+            gap = (
+                np.abs(exact - given) if derivation.definition else target.danger * (exact - given)
+            )
+            checked = derivation.definition or derivation.checks
+            contradicted = checked & (gap > CONTRADICTION * np.abs(exact))
+        possible = exact.clip(*target.possible)
         impossible = possible != exact
         if derivation.holds:
             impossible |= ~derivation.holds(*inputs)

@@ -28,7 +28,7 @@ INDICATORS = (
         "MPa",
         (0.1, 600),
         danger=-1,
-        headers="ucs|compressive strength|unconfined compressive strength|σci|δc|rc|"
+        headers="ucs|compressive strength|unconfined compressive strength|σci|δc|rc|rb|"
         "抗压强度|饱和单轴抗压强度|单轴饱和抗压强度|单轴压缩强度",
         usual=(2, 600),
         example=120,
@@ -60,8 +60,8 @@ INDICATORS = (
         "σθ/σc",
         possible=(0.0001, 20),
         danger=1,
-        headers="stress coefficient|stress concentration factor|scf|mts/ucs|δθ/δc|"
-        "应力系数|应力比|应力强度比|应力集中系数",
+        headers="stress coefficient|stress concentration factor|scf|mts/ucs|δθ/δc|σθ/rc|"
+        "应力系数|应力强度比|应力集中系数",
         example=0.4,
         controllable=True,
     ),

@@ -6,7 +6,7 @@ from operator import add, sub
 
 import numpy as np
 
-from minehazard.arrays import Floats
+from minehazard.arrays import Floats, Mask
 from minehazard.hazards.base import (
     Criterion,
     Figure,
@@ -44,7 +44,8 @@ INDICATORS = (
         "MPa",
         (0, 30),
         danger=1,
-        headers=f"{_PRESSURE}|p|hydraulic pressure|水头压力|底板承受水压|奥灰水压",
+        headers=f"{_PRESSURE}|p|hydraulic pressure|水头压力|底板承受水压|奥灰水压|"
+        "隔水层底板承受水压|底板隔水层承受的水压",
         usual=(0.01, 15),
         example=2,
         controllable=True,
@@ -70,7 +71,9 @@ INDICATORS = (
         (0, 200),
         danger=1,
         headers="damage depth|floor failure depth|failure depth|cp|破坏深度|底板破坏带深度|"
+        "depth of floor failure|底板导水破坏带深度|底板采动导水破坏带深度|矿压破坏带深度|"
         "底板采动破坏深度|底板采动破坏带深度|采动破坏深度|底板扰动深度|底板扰动破坏深度|底板破坏带厚度",
+        hint="破坏.*(深|厚)|(damage|failure).*(depth|zone)|depth.*(damage|failure)",
         example=DAMAGE_DEPTH,
     ),
     Indicator(
@@ -80,10 +83,10 @@ INDICATORS = (
         headers="fault|faults|faulting|structure|structurally damaged|断层|构造|有无断层|有无构造|"
         "是否有断层|是否有构造|构造破坏|地质构造|陷落柱",
         levels=scale(
-            (N_("no"), "n|false|none|intact|无|否|完整|正常|无断层|无构造"),
+            (N_("no"), "n|false|none|intact|×|无|否|完整|正常|无断层|无构造"),
             (
                 N_("yes"),
-                "y|true|fault|faulted|damaged|collapse column|有|是|断层|陷落柱|有断层|有构造",
+                "y|true|fault|faulted|damaged|collapse column|√|有|是|断层|陷落柱|有断层|有构造",
             ),
             start=0,
         ),
@@ -129,7 +132,12 @@ INDICATORS = (
         (0, 1000),
         "net aquiclude thickness|净隔水层厚度|隔水层净厚度",
     ),
-    _aid("face_length", N_("face length"), (1, 1000), "l|工作面斜长|工作面长|斜长"),
+    _aid(
+        "face_length",
+        N_("face length"),
+        (1, 1000),
+        "l|face width|panel width|工作面斜长|工作面长|斜长|工作面宽度|工作面倾向长度",
+    ),
     Indicator(
         "dip",
         N_("seam dip"),
@@ -140,24 +148,32 @@ INDICATORS = (
     ),
 )
 
+
+def _damage_depth(length: Floats, depth: Floats | float = 0, dip: Floats | float = 0) -> Floats:
+    return np.maximum(DAMAGE_DEPTH, 0.0085 * depth + 0.1665 * dip + 0.1079 * length - 4.3579)
+
+
 DERIVATIONS = (
     Derivation(
         "water_pressure",
         ("water_head",),
         lambda head: head * MPA_PER_METRE,
         N_("H is the pressure of a column of fresh water as high as the head."),
+        checks=True,
     ),
     Derivation(
         "water_pressure",
         ("water_level", "aquifer_top"),
         lambda level, top: np.maximum(level - top, 0) * MPA_PER_METRE,
         N_("H is the pressure of fresh water from the water level down to the aquifer top."),
+        checks=True,
     ),
     Derivation(
         "aquiclude_thickness",
         ("seam_floor", "aquifer_top"),
         sub,
         N_("M is all the rock between the seam floor and the aquifer top."),
+        checks=True,
         fault=N_("The aquifer top is above the seam floor."),
         holds=lambda floor, top: floor >= top,
     ),
@@ -169,13 +185,24 @@ DERIVATIONS = (
     ),
     Derivation(
         "floor_damage_depth",
-        ("depth", "dip", "face_length"),
-        lambda depth, dip, length: np.maximum(
-            DAMAGE_DEPTH, 0.0085 * depth + 0.1665 * dip + 0.1079 * length - 4.3579
-        ),
+        ("face_length", "depth", "dip"),
+        _damage_depth,
         N_(
             "d comes from depth, dip and face length by an empirical formula, and is at least 10 m."
         ),
+    ),
+    *(
+        Derivation(
+            "floor_damage_depth",
+            inputs,
+            formula,
+            N_("Depth or dip is missing, so d is the least that the empirical formula allows."),
+        )
+        for inputs, formula in [
+            (("face_length", "depth"), _damage_depth),
+            (("face_length", "dip"), lambda length, dip: _damage_depth(length, dip=dip)),
+            (("face_length",), _damage_depth),
+        ]
     ),
     Derivation(
         "floor_damage_depth",
@@ -209,6 +236,10 @@ def barrier(values: Values) -> Floats:
     )
 
 
+def _no_barrier(values: Values) -> Mask:
+    return barrier(values).round(9) <= 0
+
+
 def _per_metre(values: Values, thickness: Floats) -> Floats:
     pressure = values["water_pressure"]
     return np.where((thickness.round(9) <= 0) & (pressure >= 0), np.inf, pressure / thickness)
@@ -237,7 +268,7 @@ def _grade(ts: Criterion, regulation: Criterion, values: Values) -> Verdict:
 def _remarks(regulation: Criterion, intact: Criterion, values: Values) -> Iterator[Remark]:
     fails = regulation.apply(values)[1] == INRUSH
     yield Remark(
-        barrier(values).round(9) <= 0,
+        _no_barrier(values),
         _("Floor damage reaches through the aquiclude: no barrier is left."),
     )
     yield Remark(values["water_pressure"] == 0, _("The aquifer has no confined pressure here."))
@@ -294,7 +325,7 @@ def define(critical_limit: float = CRITICAL_LIMIT, inrush_limit: float = INRUSH_
     )
     intact = Criterion(
         "regulation_intact",
-        N_("regulation, if the unstated structure is intact"),
+        N_("regulation (if the unstated structure is intact)"),
         "T = H/M",
         _NEEDS[:2],
         lambda values: np.where(np.isnan(_faulted(values)), _t(values), np.nan),
@@ -331,6 +362,7 @@ def define(critical_limit: float = CRITICAL_LIMIT, inrush_limit: float = INRUSH_
             uses=("faulted", "net_thickness"),
             grade=partial(_grade, ts, regulation),
             remarks=partial(_remarks, regulation, intact),
+            certain=_no_barrier,
             caveats=(
                 N_("The coefficient is a rule of experience. We have no cases to test it on."),
                 N_(

@@ -1,5 +1,6 @@
 """Which column serves which indicator, and in what unit. Settled once, on a table's first rows."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,12 +11,12 @@ import pandas as pd
 from minehazard.errors import InputError
 from minehazard.hazards.base import Hazard
 from minehazard.hazards.indicator import Indicator
-from minehazard.i18n import _, listing
-from minehazard.tables.headers import Matcher, Reading, split_unit, stated_unit
+from minehazard.i18n import _, listing, sentences
+from minehazard.tables.headers import Matcher, Reading, split_unit, stated_unit, title_units
 from minehazard.tables.levels import read_levels
 from minehazard.tables.numbers import Numbers, Span, parse_numbers
 from minehazard.tables.sheet import InputOptions, Sheet
-from minehazard.tables.spelling import key
+from minehazard.tables.spelling import as_text, fold, key
 from minehazard.tables.units import alternatives, factor, find_unit
 
 
@@ -41,6 +42,7 @@ class Binding:
     hazard: Hazard  # With the user's settings.
     matches: Mapping[str, Match]
     constants: Mapping[str, Span]  # One value for every row.
+    overruled: tuple[str, ...] = ()  # Headers that a constant stands in for.
     settings: tuple[str, ...] = ()  # The hazard's own, as NAME=VALUE.
 
     @property
@@ -79,8 +81,21 @@ def bind(sheet: Sheet, hazard: Hazard, options: InputOptions | None = None) -> B
             )
         matches[name] = replace(found[0], unit=units.get(name, found[0].unit))
         _check_unit(sheet, matches[name], stated=name in units)
+    for name in units.keys() - matches.keys():
+        raise InputError(
+            _(
+                "{file}: --unit is given for {name}, but no column is read as it.",
+                file=sheet.name,
+                name=name,
+            )
+        )
+    unused = sheet.frame.columns.difference([match.header for match in matches.values()])
+    for name in hazard.by_name.keys() - {*matches, *chosen, *constants}:
+        if hazard.by_name[name].hint:
+            _check_hints(sheet, hazard.by_name[name], unused)
     _check_scores(sheet, matches.values())
-    return Binding(hazard, matches, constants, settings)
+    overruled = tuple(match.header for name in constants for match in candidates[name])
+    return Binding(hazard, matches, constants, overruled, settings)
 
 
 def find_candidates(
@@ -91,25 +106,54 @@ def find_candidates(
     for header in sheet.frame.columns.difference(list(taken), sort=False):
         group, own = sheet.tiers.get(header, ("", header))
         group_name, group_unit = stated_unit(group)
-        forms = [f"{group_name} {own}", own] if group else [own]
+        forms = [f"{group_name} {own}", f"{own} {group_name}", own, group] if group else [own]
         if reading := next(filter(None, map(matcher.read, forms)), None):
-            shared = group_unit if factor(group_unit, reading.indicator.unit) else ""
+            shared = _fitting(
+                [stated_unit(own)[1], group_unit, *title_units(sheet.titles)], reading.indicator
+            )
             match = Match(reading.indicator, reading.unit or shared, header)
             candidates[reading.indicator.name].append(match)
     return candidates
 
 
+def _fitting(units: Iterable[str], indicator: Indicator) -> str:
+    return next((unit for unit in units if factor(unit, indicator.unit)), "")
+
+
 def _chosen_match(sheet: Sheet, indicator: Indicator, header: str) -> Match:
     """The column that the user chose. Its header may still state a unit."""
-    texts = [header, *sheet.tiers.get(header, ())]
-    fitting = (
-        unit
-        for text in texts
-        for name, unit in split_unit(text)
-        if factor(unit, indicator.unit) and not (name[-1] + unit[0]).encode().isalpha()
+    splits = (
+        split for text in [header, *sheet.tiers.get(header, ())] for split in split_unit(text)
     )
-    unit = next(fitting, stated_unit(header)[1] if indicator.unit else "")
+    endings = [unit for name, unit in splits if not (name[-1] + unit[0]).encode().isalpha()]
+    unfitting = stated_unit(header)[1] if indicator.unit else ""
+    unit = (
+        _fitting(endings, indicator) or unfitting or _fitting(title_units(sheet.titles), indicator)
+    )
     return Match(indicator, unit, header)
+
+
+def _check_hints(sheet: Sheet, indicator: Indicator, unused: Iterable[str]) -> None:
+    """Ask about a header or a title that may give `indicator`, which has no column."""
+    where = {"file": sheet.name, "indicator": indicator.words, "name": indicator.name}
+    otherwise = _('To go without it, say --column "{name}=".', name=indicator.name)
+    for header in unused:
+        if re.search(indicator.hint, fold(header[:200])):
+            text = _(
+                "{file}: the column “{header}” may be {indicator}. "
+                'If so, say --column "{name}={header}".',
+                header=header,
+                **where,
+            )
+            raise InputError(sentences([text, otherwise]))
+    for title in sheet.titles:
+        if re.search(rf"({indicator.hint})\D{{0,12}}\d", fold(title[:200])):
+            text = _(
+                "{file}: the title “{title}” may give {indicator}. If so, say --set {name}=VALUE.",
+                title=title[:60],
+                **where,
+            )
+            raise InputError(sentences([text, otherwise]))
 
 
 def _indicator(hazard: Hazard, name: str) -> Indicator:
@@ -176,20 +220,20 @@ def _check_unit(sheet: Sheet, match: Match, stated: bool) -> None:
     if match.scale is None:
         raise InputError(
             _(
-                "{file}, column “{header}”: “{unit}” is not a unit of {indicator}. {advice}",
+                "{file}, column “{header}”: “{unit}” is not a unit of {indicator}. {advice} "
+                'If the column holds something else, say --column "{name}=".',
+                name=indicator.name,
                 unit=match.unit,
                 indicator=indicator.words,
                 **where,
             )
         )
     # A spreadsheet shows 0.36 as 36%, so a header that says % settles nothing.
-    settled = stated or (find_unit(match.unit) and indicator.unit != "%")
+    settled = stated or (find_unit(match.unit) and match.scale == 1 and indicator.unit != "%")
     if settled or indicator.usual is None:
         return
     cells = sheet.frame[match.header].iloc[:5000]
-    values = match.read(
-        cells[~cells.astype("str").str.contains(r"[^\d\s.,eE+~-]")], sheet.decimal
-    ).high
+    values = match.read(cells[~as_text(cells).str.contains(r"[^\d\s.,eE+~-]")], sheet.decimal).high
     values = values[values > 0]
     least, most = indicator.usual
     if max((values < least).sum(), (values > most).sum()) > len(values) / 2:

@@ -11,9 +11,11 @@ from minehazard.arrays import Ints, Mask
 from minehazard.i18n import _
 from minehazard.tables.layout import RULE, Header, cell_text, is_number
 
-_EMPTY = f"[-–—/\\s\u3000\xa0]*|{RULE}"
+_EMPTY = f"[-–—/\\s\u3000\xa0\\x00\\x1a]*|{RULE}"
 _TOTAL = r"\s*((grand |sub-?)?totals?|sum|合\s*计|总\s*计|小\s*计)\s*[:：]?\s*"
-_NOTE = r"(#|\*|(notes?|sources?|remarks?)\b|注|备注|说明|数据来源|制表).*"
+_NOTE = (
+    r"([#*]+\s|(notes?|sources?|remarks?)\b|(注|备注|说明|数据来源|制表人?)(\d?[:：.、]|\s|$)).*"
+)
 _SENTENCE = r".*([:：。]|\.$).*|(\S+\s+){5,}\S+"
 
 
@@ -65,6 +67,7 @@ def _most_in_note(width: int) -> int:
 def _is_note(cells: list[str], width: int) -> bool:
     if len(cells) > _most_in_note(width):
         return False
-    if re.fullmatch(_NOTE, cells[0], re.I | re.S) and not re.fullmatch(r"[#*]\s?\d+", cells[0]):
-        return not any(map(is_number, cells[1:]))
+    if re.fullmatch(_NOTE, cells[0], re.I | re.S):
+        labelled = re.search("[:：]", cells[0]) is not None
+        return labelled or not any(re.match(r"[<>≤≥~+-]*\d", cell) for cell in cells[1:])
     return all(re.fullmatch(_SENTENCE, cell[:200], re.S) and not is_number(cell) for cell in cells)

@@ -6,8 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import chardet
 import numpy as np
@@ -25,7 +26,7 @@ from minehazard.tables.layout import (
     distinct_names,
     find_header,
 )
-from minehazard.tables.numbers import decimal_mark
+from minehazard.tables.numbers import decimal_mark_of
 from minehazard.tables.sheet import Sheet
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
@@ -35,18 +36,10 @@ _ATTRIBUTE = re.compile(r"""^\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""", r
 
 def read_delimited(path: Path, encoding: str | None, knows: Knows) -> Iterator[Sheet]:
     with path.open("rb") as raw:
-        encoding = (
-            encoding
-            or chardet.detect(
-                raw.read(_FIRST_BLOCK),
-                include_encodings=_ENCODINGS,
-                no_match_encoding="utf-8",
-                compat_names=False,
-            )["encoding"]
-        )
+        encoding = encoding or _detect_encoding(raw)
         raw.seek(0)
         try:
-            file = io.TextIOWrapper(raw, encoding or "utf-8")
+            file = io.TextIOWrapper(raw, encoding)
             for sheet in _sheets(file, path.name, knows):
                 size = path.stat().st_size
                 yield replace(sheet, share_read=raw.tell() / size, in_memory=size <= _FIRST_BLOCK)
@@ -56,9 +49,21 @@ def read_delimited(path: Path, encoding: str | None, knows: Knows) -> Iterator[S
                     "{file} is not a table, or is not text in {encoding}. If it is text, name its "
                     "encoding with --encoding, or save it as CSV UTF-8.",
                     file=path.name,
-                    encoding=encoding or "utf-8",
+                    encoding=encoding,
                 )
             ) from error
+
+
+def _detect_encoding(raw: BinaryIO) -> str:
+    """Judge by the first lines that could tell: a long file's one Chinese word may come late."""
+    blocks = iter(partial(raw.read, _FIRST_BLOCK), b"")
+    sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+    if b"\0" not in sample:  # UTF-16 cannot be cut into lines as bytes.
+        sample = b"\n".join(line for line in sample.splitlines() if not line.isascii())
+    found = chardet.detect(
+        sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
+    )
+    return found["encoding"] or "utf-8"
 
 
 def _block(file: TextIO, size: int, name: str) -> str:
@@ -75,6 +80,8 @@ def _block(file: TextIO, size: int, name: str) -> str:
 
 def _sheets(file: TextIO, name: str, knows: Knows) -> Iterator[Sheet]:
     text = _block(file, _FIRST_BLOCK, name).removeprefix("\ufeff")
+    if re.match(r"\s*<(\?xml|!doctype|html|table|meta)", text, re.I):
+        raise InputError(_("{file} is a web page or XML. Open it and save it as .xlsx.", file=name))
     text, dialect = _from_arff(text) or (text, {"delimiter": _delimiter(text)})
     done = len(text) - len(text.lstrip("\n"))
     grid = _parse(text[done:], dialect, name, done)
@@ -86,11 +93,8 @@ def _sheets(file: TextIO, name: str, knows: Knows) -> Iterator[Sheet]:
     lengths = [len(row) for row in grid if any(row)] or [0]
     named = max(place for place, title in enumerate(header.names, 1) if title)
     names = distinct_names(header.names[: max(named, int(np.median(lengths)))])
-    sample = (cell for row in grid[:2000] for cell in row)
-    decimal = decimal_mark(sample)
-    if dialect["delimiter"] == ",":
-        decimal = decimal or "."
     frame, faults = _to_frame(grid, names, dialect["delimiter"])
+    decimal = decimal_mark_of(frame, knows) or ("." if dialect["delimiter"] == "," else None)
     whole = len(text) < _FIRST_BLOCK
     unnamed = zip(names, header.names, strict=False)
     idle = [own for own, title in unnamed if not title and whole and frame[own].isna().all()]
@@ -122,7 +126,15 @@ def _sheet(
     }
     frame = frame if keep.all() else frame[keep].reset_index(drop=True)
     return Sheet(
-        name, frame, rows[keep], decimal, header.tiers, faults, tuple(skipped), is_text=True
+        name,
+        frame,
+        rows[keep],
+        decimal,
+        header.tiers,
+        header.titles,
+        faults,
+        tuple(skipped),
+        is_text=True,
     )
 
 

@@ -25,6 +25,7 @@ class Header:
     first: int  # The rows of the grid that it takes up.
     last: int
     known: int
+    titles: tuple[str, ...]  # The text of the rows above it.
 
 
 def cell_text(cell: object) -> str:
@@ -40,7 +41,10 @@ def _is_unit(text: str) -> bool:
 
 
 def find_header(grid: Grid, knows: Knows) -> Header | None:
-    """The header is the row with the most known names, or else the first full row of words."""
+    """The header is the first full row of words with known names. Failing that, the best there is.
+
+    It must be the first and not the best, or a second table would turn the first into titles.
+    """
     width = max(map(len, grid[:SEARCHED_ROWS]), default=0)
     rows = [[*map(cell_text, row), *[""] * (width - len(row))] for row in grid[:SEARCHED_ROWS]]
     words = [
@@ -54,7 +58,8 @@ def find_header(grid: Grid, knows: Knows) -> Header | None:
     usual = max(Counter(filter(None, filled)).most_common(), key=lambda pair: pair[::-1])[0]
     wordy = [len(cells) > max(usual, count) / 2 for cells, count in zip(words, filled, strict=True)]
     merits = [
-        (2 * n if full else n - 1 if n else 0, full) for n, full in zip(known, wordy, strict=True)
+        (2 * min(n, 2) if full else min(max(n - 1, 0), 3), full)
+        for n, full in zip(known, wordy, strict=True)
     ]
     main = merits.index(max(merits))
     if not known[main] and not wordy[main]:
@@ -63,17 +68,29 @@ def find_header(grid: Grid, knows: Knows) -> Header | None:
     def only_words(at: int) -> bool:
         return 0 <= at < len(rows) and 0 < filled[at] == len(words[at]) + rows[at].count("1")
 
+    def is_units(at: int) -> bool:
+        """Under the known names, that is. Under the others people write anything."""
+        if not only_words(at):
+            return False
+        under_known = [cell for cell, name in zip(rows[at], rows[main], strict=True) if knows(name)]
+        return _mostly(_is_unit, under_known) or _mostly(_is_unit, rows[at])
+
     first = last = main
-    if only_words(main + 1) and _is_lower_tier(rows[main], rows[main + 1], knows):
+    if only_words(main + 1) and (
+        is_units(main + 2) or _is_lower_tier(rows[main], rows[main + 1], knows)
+    ):
         last += 1
     elif only_words(main - 1) and _is_upper_tier(rows[main - 1], rows[main]):
         first -= 1
     top, own = rows[first] if first < last else [""] * width, rows[last]
-    if only_words(last + 1) and _mostly(_is_unit, rows[last + 1]):
+    if is_units(last + 1):
         last += 1
         top, own = _join_units(top, own, rows[last])
     names, tiers = _name_columns(top, own)
-    return Header(names, tiers, first, last, known[main])
+    titles = (" ".join(filter(None, row)) for row in rows[:first])
+    return Header(
+        names, tiers, first, last, max(known[first : last + 1]), tuple(filter(None, titles))
+    )
 
 
 def _mostly(test: Callable[[str], bool], row: list[str]) -> bool:

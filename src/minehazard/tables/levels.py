@@ -135,7 +135,7 @@ def _first_number(seen: set[int], n_grades: int, where: str) -> int:
             "starts and ends. List it from best to worst, as in --grades {zero} or --grades {one}",
             where=where,
             seen=listing(sorted(seen)),
-            zero=",".join(map(str, range(n_grades))),
+            zero=",".join(map(str, sorted(seen) if len(seen) == 2 else range(n_grades))),
             one=",".join(map(str, range(1, n_grades + 1))),
         )
     )

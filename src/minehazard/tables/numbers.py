@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from minehazard.arrays import Floats, Ints
 from minehazard.i18n import _
-from minehazard.tables.spelling import fold, is_blank
+from minehazard.tables.spelling import as_text, fold, is_blank
 from minehazard.tables.units import factor
 
 Span = tuple[float, float]
@@ -33,7 +33,9 @@ _TWO = re.compile(
 _SIGNS = {
     "+/-": "±", "+-": "±", "−": "-", "–": "-", "—": "-", "〜": "~", "至": "~", " to ": "~",
     "≤": "<=", "≦": "<=", "≥": ">=", "≧": ">=", "小于": "<", "大于": ">", "≈": "~", "约": "~",
+    "以下": "<=", "以上": ">=", "左右": "~",
 }  # fmt: skip
+_FOOTNOTE = re.compile("(?<![a-zA-Z])[²³¹⁰-₉①-⒛]")  # Folding would make 20² into 202.
 _DATE = re.compile(r"0\d.*|.*-0\d.*|\d\d?-(19|20)\d\d|(19|20)\d\d-(19|20)\d\d")
 _THOUSANDS = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
 _DECIMALS = {
@@ -56,6 +58,14 @@ def decimal_mark(cells: Iterable[object]) -> str | None:
     texts = [text for cell in cells if len(text := str(cell).strip()) < _LONGEST]
     points, commas = (sum(map(bool, map(_DECIMALS[mark].fullmatch, texts))) for mark in ".,")
     return None if points == commas == 0 else "," if commas > points else "."
+
+
+def decimal_mark_of(frame: pd.DataFrame, knows: Callable[[str], bool]) -> str | None:
+    """The mark in a table's known columns, since another may hold lists such as "3,4"."""
+    known = [name for name in frame if knows(name)]
+    return decimal_mark(
+        frame[known if len(known) > 1 else list(frame)][:1000].to_numpy(object).ravel()
+    )
 
 
 def _float(text: str, decimal: str | None) -> float:
@@ -86,9 +96,13 @@ def parse_span(text: str, decimal: str | None = ".", unit: str = "", scale: floa
     >>> parse_span("80~120"), parse_span("100±20"), parse_span("≥5"), parse_span("-3,5")
     ((80.0, 120.0), (80.0, 120.0), (5.0, inf), (-3.5, -3.5))
     """
+    if _FOOTNOTE.search(text):
+        raise Unreadable(_("It is not a number or a range."))
     text = fold(text)
     if is_blank(text):
         return BLANK
+    text = re.sub(r"(.+)(以上|以下|左右)$", r"\2\1", text)
+    text = re.sub(r"^±[0.]+$", "0", text)  # The datum level.
     for typed, sign in _SIGNS.items():
         text = text.replace(typed, sign)
     found = len(text) < _LONGEST and (_ONE.fullmatch(text) or _TWO.fullmatch(text))
@@ -121,7 +135,7 @@ def _span(parts: Mapping[str, str], text: str, decimal: str | None) -> Span:
 
 def parse_cells(cells: pd.Series, parse: Callable[[str], Span]) -> Numbers:
     """Apply `parse` once to each distinct cell."""
-    codes, distinct = pd.factorize(cells.astype("str"))
+    codes, distinct = pd.factorize(as_text(cells))
     spans, causes = np.full((len(distinct) + 1, 2), np.nan), defaultdict(list)
     for code, text in enumerate(distinct.tolist()):
         try:
@@ -153,7 +167,8 @@ def parse_numbers(
 
 def _plain_numbers(cells: pd.Series, decimal: str | None) -> tuple[Floats, Ints]:
     """The cells that are plainly numbers, and the positions of those that need a closer look."""
-    if cells.dtype.kind in "iuf":
+    # A 32-bit 1.8 is 1.79999995, which would fall short of a limit. It is read as it prints.
+    if cells.dtype.kind in "iu" or (cells.dtype.kind == "f" and cells.dtype.itemsize >= 8):
         values = cells.to_numpy(float, na_value=np.nan)
         return values, np.flatnonzero(np.isinf(values))
     if (
@@ -162,8 +177,11 @@ def _plain_numbers(cells: pd.Series, decimal: str | None) -> tuple[Floats, Ints]
         stored = [type(cell) in (int, float) for cell in cells]
         values = cells.where(stored).to_numpy(float, na_value=np.nan)
         return values, np.flatnonzero(~np.isfinite(values) & cells.notna().to_numpy())
-    texts = pa.chunked_array(pa.array(cells.astype("str")))
-    if decimal == ",":
+    narrow = cells.dtype.kind == "f"
+    texts = pa.chunked_array(pa.array(cells if narrow else cells.astype("str"))).cast(
+        pa.large_string()
+    )
+    if decimal == "," and not narrow:
         texts = pc.replace_substring(pc.replace_substring(texts, ".", "?"), ",", ".")
     try:
         numbers = texts.cast(pa.float64())

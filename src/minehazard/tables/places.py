@@ -12,7 +12,7 @@ from minehazard.hazards.positions import ID_HEADERS, POSITIONS
 from minehazard.tables.binding import Match, find_candidates
 from minehazard.tables.numbers import Numbers, Span, parse_cells, parse_span
 from minehazard.tables.sheet import Sheet
-from minehazard.tables.spelling import fold, key
+from minehazard.tables.spelling import as_text, fold, key
 
 _MARK = r"(?:[a-z]{0,3}\d?k)? ?(\d+) ?\+ ?(\d+(?:\.\d+)?)"
 _CHAINAGE = re.compile(rf"{_MARK}(?: ?(?:[-~〜–—至]|to) ?(?:{_MARK}|\+?(\d{{1,3}}(?:\.\d+)?)))?")
@@ -81,7 +81,7 @@ class Places:
 
     def describe(self, sheet: Sheet) -> pd.DataFrame:
         """Each row's `row` number, `id`, `start`, `end`, `x` and `y`."""
-        ids = sheet.frame[self.id_column].astype("str").fillna("").array if self.id_column else ""
+        ids = as_text(sheet.frame[self.id_column]).fillna("").array if self.id_column else ""
         start, end = self.extents(sheet)
         x, y = (self._read(sheet, name).low for name in "xy")
         return pd.DataFrame(

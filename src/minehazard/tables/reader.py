@@ -18,9 +18,9 @@ from minehazard.i18n import _
 from minehazard.tables import limits
 from minehazard.tables.headers import Matcher
 from minehazard.tables.layout import Knows, distinct_names
-from minehazard.tables.numbers import decimal_mark, parse_numbers
+from minehazard.tables.numbers import decimal_mark_of, parse_numbers
 from minehazard.tables.sheet import InputOptions, Sheet, Source
-from minehazard.tables.spelling import key
+from minehazard.tables.spelling import as_text, key
 
 BATCH_CELLS = 400_000
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -49,7 +49,7 @@ def as_numbers(cells: pd.Series, decimal: str | None) -> pd.Series:
     """`cells` as numbers if that loses nothing but their spelling, and otherwise as they are."""
     if not (cells.dtype == object or isinstance(cells.dtype, pd.StringDtype)):
         return cells
-    texts = cells.astype("str")
+    texts = as_text(cells)
     if texts.str.contains(r"^\s*0\d|\d{16}|[~≈约]|^\s*\+|^\d+[eE]\d").any():  # ids, and "about"
         return cells
     if parse_numbers(cells.iloc[:50], decimal).faults:
@@ -107,16 +107,18 @@ def read_sheets(
     options = options or InputOptions()
     matcher, named = Matcher(indicators), {*map(key, [*headers, *options.columns.values()])} - {""}
     name, empty = _("the table"), True
+
+    def knows(header: str) -> bool:
+        return bool(matcher.read(header)) or key(header) in named
+
     try:
         if isinstance(source, Sheet):
             parts = _slices(source)
         elif isinstance(source, pd.DataFrame):
-            parts = _slices(_from_frame(source, name))
+            parts = _slices(_from_frame(source, name, knows))
         else:
             name = str(source)
-            parts = _read_file(
-                Path(source), options, lambda text: bool(matcher.read(text)) or key(text) in named
-            )
+            parts = _read_file(Path(source), options, knows)
         for part in filter(len, parts):
             empty = False
             yield part
@@ -138,7 +140,7 @@ def _read_file(path: Path, options: InputOptions, knows: Knows) -> Iterator[Shee
         if sheet := read_workbook(path, options.sheet, knows):
             yield from _slices(sheet)
     elif mark == b"PAR1":
-        yield from _read_parquet(path)
+        yield from _read_parquet(path, knows)
     else:
         from minehazard.tables.delimited import read_delimited
 
@@ -162,15 +164,15 @@ def _slices(sheet: Sheet) -> Iterator[Sheet]:
         )
 
 
-def _from_frame(frame: pd.DataFrame, name: str, done: int = 0) -> Sheet:
+def _from_frame(frame: pd.DataFrame, name: str, knows: Knows, done: int = 0) -> Sheet:
     limits.enforce(name, frame.shape[1], limits.COLUMNS, _("columns"))
     titles = [" ".join(map(str, title)) if isinstance(title, tuple) else title for title in frame]
     frame = frame.set_axis(distinct_names(titles), axis=1).reset_index(drop=True)
-    decimal = decimal_mark(frame.head(200).to_numpy(object).ravel())
+    decimal = decimal_mark_of(frame, knows)
     return Sheet(name, frame, np.arange(len(frame)) + done + 1, decimal)
 
 
-def _read_parquet(path: Path) -> Iterator[Sheet]:
+def _read_parquet(path: Path, knows: Knows) -> Iterator[Sheet]:
     import pyarrow.parquet
 
     def nullable(kind: pa.DataType) -> Any:
@@ -185,7 +187,7 @@ def _read_parquet(path: Path) -> Iterator[Sheet]:
             limits.enforce(path.name, width, limits.COLUMNS, _("columns"))
             for batch in file.iter_batches(BATCH_CELLS // max(width, 1)):
                 frame = batch.to_pandas(ignore_metadata=True, types_mapper=nullable)
-                sheet = _from_frame(frame, path.name, done)
+                sheet = _from_frame(frame, path.name, knows, done)
                 done += len(sheet)
                 yield replace(sheet, share_read=done / max(total, 1))
     except pa.ArrowException as error:
@@ -197,9 +199,7 @@ def fingerprint(source: Source) -> str:
     if isinstance(source, Sheet):
         return source.digest or fingerprint(source.frame)
     if isinstance(source, pd.DataFrame):
-        cells = source.apply(
-            lambda column: column.astype("str") if column.dtype == object else column
-        )
+        cells = source.apply(lambda column: as_text(column) if column.dtype == object else column)
         rows = pd.util.hash_pandas_object(cells, index=False).to_numpy()
         return hashlib.sha256(repr(list(source)).encode() + rows.tobytes()).hexdigest()
     with Path(source).open("rb") as file:

@@ -7,8 +7,14 @@ import numpy as np
 
 from minehazard.arrays import Floats, Ints
 from minehazard.hazards.indicator import Values
-from minehazard.tables.binding import Binding, impossible
+from minehazard.i18n import _
+from minehazard.tables.binding import Binding, Match, impossible
+from minehazard.tables.headers import Matcher
 from minehazard.tables.sheet import Sheet
+from minehazard.tables.spelling import as_text
+from minehazard.tables.units import factor
+
+_LOOKED_AT = 200  # faulty cells of a column, for a second header
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,8 @@ def read_indicators(sheet: Sheet, binding: Binding) -> Readings:
         numbers = match.read(sheet.frame[match.header], sheet.decimal)
         least, most = match.indicator.limits
         beyond = (numbers.high < least) | (numbers.low > most)
+        for positions in numbers.faults.values():
+            _refuse_second_header(sheet, binding, match, positions[:_LOOKED_AT])
         causes: Mapping[str, Ints] = numbers.faults
         if beyond.any():
             causes = {**causes, impossible(match.indicator): np.flatnonzero(beyond)}
@@ -65,3 +73,18 @@ def read_indicators(sheet: Sheet, binding: Binding) -> Readings:
         low[name] = np.full(len(sheet), float(least))
         high[name] = low[name] if least == most else np.full(len(sheet), float(most))
     return Readings(binding, low, high, faults)
+
+
+def _refuse_second_header(sheet: Sheet, binding: Binding, match: Match, positions: Ints) -> None:
+    """A faulty cell that is another unit or header means that the rows below would be misread."""
+    matcher = Matcher(binding.hazard.indicators)
+    for position, text in zip(
+        positions, as_text(sheet.frame[match.header].iloc[positions]), strict=True
+    ):
+        other_unit = factor(text.strip("()[] "), match.indicator.unit) not in (None, match.scale)
+        if other_unit or (len(text) > 1 and not match.indicator.levels and matcher.read(text)):
+            cause = _(
+                "That looks like a new unit or header for the rows under it. "
+                "Put the unit in the column's header, and give each table a file of its own."
+            )
+            raise sheet.error(int(position), match.header, cause)

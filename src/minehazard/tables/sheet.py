@@ -10,7 +10,7 @@ from minehazard.arrays import Ints
 from minehazard.errors import InputError
 from minehazard.files import StrPath
 from minehazard.i18n import _, listing, sentences
-from minehazard.tables.spelling import fold, key
+from minehazard.tables.spelling import as_text, fold, key
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Sheet:
     rows: Ints  # The number that the user sees beside each row.
     decimal: str | None = "."
     tiers: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # of two-row headers
+    titles: tuple[str, ...] = ()  # The rows above the header.
     faults: Mapping[int, str] = field(default_factory=dict)  # of whole rows, by position
     skipped: tuple[str, ...] = ()  # A sentence on each thing that is not part of the table.
     share_read: float = 1.0
@@ -64,10 +65,13 @@ class Sheet:
 
     def describe(self, positions: Ints, column: str, cause: str) -> list[str]:
         """Name each of these cells, quote it, and give the `cause`."""
-        template = sentences([_("Row {row}, column “{column}” holds “{text}”."), "{cause}"])
-        texts = self.frame[column].iloc[positions].astype("str").fillna("").str.slice(0, 40)
+        filled = sentences([_("Row {row}, column “{column}” holds “{text}”."), "{cause}"])
+        blank = sentences([_("Row {row}, column “{column}” is blank."), "{cause}"])
+        texts = as_text(self.frame[column].iloc[positions]).fillna("").str.slice(0, 40)
         return [
-            template.format(row=row, column=column, text=text, cause=cause)
+            (filled if text else blank)
+            .format(row=row, column=column, text=text, cause=cause)
+            .strip()
             for row, text in zip(self.rows[positions].tolist(), texts.tolist(), strict=True)
         ]
 

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+import pandas as pd
+
 _BLANK = re.compile(r"|[-–—―/\\?.]+|n/?a|n\.a\.|nan|null|none|nil|unknown|无|未测|缺失?|未知|不详")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u2060"))
 _GREEK = {"sigma": "σ", "theta": "θ"}
@@ -33,3 +35,12 @@ def key(header: object) -> str:
 def is_blank(folded: str) -> bool:
     """Whether a cell is one of the ways to write "not measured"."""
     return bool(_BLANK.fullmatch(folded))
+
+
+def as_text(cells: pd.Series) -> pd.Series:
+    """Any column as text, with its blanks kept. Bytes, such as a geometry, become hexadecimal."""
+    if cells.dtype == object:
+        cells = cells.map(
+            lambda cell: cell.hex() if isinstance(cell, bytes) else str(cell), "ignore"
+        )
+    return cells.astype("str")

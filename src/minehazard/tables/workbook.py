@@ -1,5 +1,6 @@
 """Workbooks: xlsx, xls and ods, whatever their names end in."""
 
+import html
 import io
 import re
 import zipfile
@@ -18,11 +19,12 @@ from minehazard.i18n import _, listing
 from minehazard.tables import limits
 from minehazard.tables.body import find_body
 from minehazard.tables.layout import Header, Knows, distinct_names, find_header
-from minehazard.tables.numbers import decimal_mark
+from minehazard.tables.numbers import decimal_mark_of
 from minehazard.tables.sheet import Sheet
 from minehazard.tables.spelling import fold
 
 _FAR_CELL = re.compile(rb'r="([A-Z]{2,3})\d+"[^>/]*>')
+_UNWORKED = re.compile(rb'<c r="([A-Z]+)(\d+)"(?: s="\d+")?><f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>')
 _FAR_ROW = re.compile(rb'r="[A-Z]+(\d{5,})"[^>/]*>')
 
 
@@ -43,6 +45,11 @@ class _Found:
             0 if self.header.known else cells,
         )
 
+    def rivals(self, best: "_Found") -> bool:
+        """Whether it could as well be the table. One column more or less decides nothing."""
+        filled = self.merit[0] and 3 * self.header.known >= 2 * best.header.known
+        return filled or self.merit == best.merit
+
 
 def read_workbook(path: Path, wanted: str | None, knows: Knows) -> Sheet | None:
     limits.enforce(path.name, path.stat().st_size / 1e6, limits.WORKBOOK_MB, _("MB for a workbook"))
@@ -53,6 +60,8 @@ def read_workbook(path: Path, wanted: str | None, knows: Knows) -> Sheet | None:
         book = calamine.CalamineWorkbook.from_filelike(content)
         titles = _titles(book, wanted, path.name)
         tables = [_find(book, title, not opendocument, knows, path.name) for title in titles]
+        for table in filter(None, tables):
+            _restore_formulas(content, book.sheet_names.index(table.title), table.grid)
     except calamine.PasswordError as error:
         raise InputError(
             _("{file} is protected by a password. Save a copy without one.", file=path.name)
@@ -64,7 +73,7 @@ def read_workbook(path: Path, wanted: str | None, knows: Knows) -> Sheet | None:
     found = sorted(filter(None, tables), key=lambda table: table.merit, reverse=True)
     if not found or len(found[0].grid) == found[0].header.last + 1:
         return None
-    if len(rivals := [table.title for table in found if table.merit == found[0].merit]) > 1:
+    if len(rivals := [table.title for table in found if table.rivals(found[0])]) > 1:
         raise InputError(
             _(
                 "{file} has such a table on more than one sheet: {sheets}. Choose with --sheet.",
@@ -77,7 +86,7 @@ def read_workbook(path: Path, wanted: str | None, knows: Knows) -> Sheet | None:
         [_("Only this sheet was read, not {sheets}.", sheets=listing(others))] if others else []
     )
     name = f"{path.name} [{found[0].title}]" if len(book.sheet_names) > 1 else path.name
-    return _sheet(found[0], name, skipped)
+    return _sheet(found[0], name, skipped, knows)
 
 
 def _check_archive(content: io.BytesIO, name: str) -> bool:
@@ -99,6 +108,21 @@ def _check_archive(content: io.BytesIO, name: str) -> bool:
                         name, width * height, limits.WORKBOOK_CELLS, _("cells in a sheet")
                     )
         return "content.xml" in archive.namelist()
+
+
+def _restore_formulas(content: io.BytesIO, sheet: int, grid: list[list[Any]]) -> None:
+    """A formula that no spreadsheet has worked out reads as a blank. Show it, as a fault."""
+    member = f"xl/worksheets/sheet{sheet + 1}.xml"
+    if (
+        not zipfile.is_zipfile(content)
+        or member not in (archive := zipfile.ZipFile(content)).namelist()
+    ):
+        return
+    xml = archive.read(member)
+    for letters, number, formula in _UNWORKED.findall(xml) if b"<f>" in xml else ():
+        row, column = int(number) - 1, _column_number(letters) - 1
+        if row < len(grid) and column < len(grid[row]) and grid[row][column] in (None, ""):
+            grid[row][column] = "=" + html.unescape(formula.decode())
 
 
 def _column_number(letters: bytes) -> int:
@@ -134,10 +158,10 @@ def _find(
     return _Found(title, grid, header, merged or ()) if header else None
 
 
-def _sheet(found: _Found, name: str, skipped: list[str]) -> Sheet:
+def _sheet(found: _Found, name: str, skipped: list[str], knows: Knows) -> Sheet:
     grid, header = found.grid, found.header
-    for (top, left), (bottom, right) in found.merged:
-        if header.last < top < len(grid) and left == right < len(grid[top]):
+    for (top, left), (bottom, _right) in found.merged:
+        if header.last < top < len(grid) and left < len(grid[top]):
             for row in grid[top + 1 : bottom + 1]:
                 row[left] = grid[top][left]
     body = grid[header.last + 1 :]
@@ -152,8 +176,10 @@ def _sheet(found: _Found, name: str, skipped: list[str]) -> Sheet:
     rows = np.arange(len(body)) + header.last + 2
     keep, notes = find_body(frame, rows, header)
     frame = frame[keep].reset_index(drop=True).apply(_typed) if keep.any() else frame[keep]
-    decimal = decimal_mark(cell for row in body[:2000] for cell in row)
-    return Sheet(name, frame, rows[keep], decimal, header.tiers, skipped=(*skipped, *notes))
+    decimal = decimal_mark_of(frame, knows)
+    return Sheet(
+        name, frame, rows[keep], decimal, header.tiers, header.titles, skipped=(*skipped, *notes)
+    )
 
 
 def _plain(cell: object) -> object:

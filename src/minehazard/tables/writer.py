@@ -6,26 +6,41 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from minehazard.files import StrPath, atomic_write, check_output
 from minehazard.tables.output import Look, Writer
+from minehazard.tables.spelling import as_text
 
 # What a spreadsheet would run. A signed number, a range such as -5~-3 or a lone dash is harmless.
 _FORMULA = r"^\s*(?:[=@]|[-+].*[^-+\d\s.,~±%eE])"
 
 
-def _to_arrow(frame: pd.DataFrame) -> pa.Table:
-    """A column of mixed types becomes text."""
-    columns = (
-        cells.astype("str") if cells.dtype == object else cells for _name, cells in frame.items()
-    )
+def _to_arrow(frame: pd.DataFrame, keeps: Callable[[pd.Series], bool]) -> pa.Table:
+    """Columns become text unless the format `keeps` their type."""
+    columns = (cells if keeps(cells) else as_text(cells) for _name, cells in frame.items())
     return pa.table([pa.array(cells) for cells in columns], list(map(str, frame)))
 
 
-def _as_text(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+def _is_number(cells: pd.Series) -> bool:
+    return cells.dtype.kind in "iufb"
+
+
+def _has_one_type(cells: pd.Series) -> bool:
+    """Objects have one only where a typed file gave them: a workbook's column can mix any."""
+    if cells.dtype != object:
+        return True
+    kind = pd.api.types.infer_dtype(cells)
+    return kind in ("bytes", "date", "time", "decimal") or {type(c) for c in cells.dropna()} in (
+        {dict},
+        {np.ndarray},
+    )
+
+
+def _defused(texts: pa.ChunkedArray) -> pa.ChunkedArray:
     """Put an apostrophe before what a spreadsheet would take for a formula."""
     if pc.any(pc.match_substring_regex(texts, r"^\s*[-+=@]")).as_py():
         return pc.replace_substring_regex(texts, f"(?s){_FORMULA}", r"'\0", max_replacements=1)
@@ -36,12 +51,12 @@ class _Csv(Writer):
     """UTF-8 with a byte order mark, without which Excel garbles Chinese."""
 
     def prepare(self, frame: pd.DataFrame) -> tuple[pa.Buffer, pa.Buffer]:
-        table = _to_arrow(frame)
+        table = _to_arrow(frame, _is_number)
         columns = [
-            _as_text(c) if pa.types.is_large_string(c.type) or pa.types.is_string(c.type) else c
+            _defused(c) if pa.types.is_large_string(c.type) or pa.types.is_string(c.type) else c
             for c in table.columns
         ]
-        table = pa.table(columns, _as_text(pa.chunked_array([table.column_names])).to_pylist())
+        table = pa.table(columns, _defused(pa.chunked_array([table.column_names])).to_pylist())
         return self._encode(table.slice(0, 0), header=True), self._encode(table, header=False)
 
     def _encode(self, table: pa.Table, header: bool) -> pa.Buffer:
@@ -59,12 +74,20 @@ class _Csv(Writer):
         self.started = True
 
 
+def _for_json(cell: object) -> object:
+    if isinstance(cell, np.ndarray | np.generic):
+        return cell.tolist()
+    return cell.hex() if isinstance(cell, bytes) else str(cell)
+
+
 class _Json(Writer):
     """A list of row objects, one a line."""
 
     def prepare(self, frame: pd.DataFrame) -> bytes:
-        known = frame.replace([float("inf"), float("-inf")], None)
-        encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+        known = frame.apply(
+            lambda cells: cells.mask(np.isinf(cells)) if cells.dtype.kind == "f" else cells
+        )
+        encode = json.JSONEncoder(ensure_ascii=False, default=_for_json).encode
         names, rows = list(map(str, frame)), known.to_numpy(object, na_value=None).tolist()
         return ",\n".join(encode(dict(zip(names, row, strict=True))) for row in rows).encode()
 
@@ -80,7 +103,7 @@ class _Parquet(Writer):
     """Costs and assumptions go in the file's metadata, under "minehazard"."""
 
     def prepare(self, frame: pd.DataFrame) -> pa.Table:
-        return _to_arrow(frame)
+        return _to_arrow(frame, _has_one_type)
 
     def add(self, prepared: pa.Table) -> None:
         import pyarrow.parquet

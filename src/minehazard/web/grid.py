@@ -12,6 +12,7 @@ from minehazard.i18n import _
 from minehazard.tables.colours import grade_colours
 from minehazard.tables.results import STATUSES, grade_columns, headings
 from minehazard.tables.sheet import Sheet
+from minehazard.tables.spelling import as_text
 from minehazard.workflows.summary import Summary
 
 _UNGRADED_ROWS = 200  # shown of a table that cannot be graded yet
@@ -39,7 +40,7 @@ class ResultGrid(ui.column):
             {"field": "row", "headerName": _("Row"), "width": 72, "pinned": "left"}
         ]
         for place, (header, typed) in enumerate(sheet.frame.loc[shown].items()):
-            cells[str(place)] = typed.astype("str")
+            cells[str(place)] = as_text(typed)
             longest = (
                 cells[str(place)].head(50).dropna().map(cell_len).max()
                 if typed.head(50).notna().any()

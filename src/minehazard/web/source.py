@@ -172,7 +172,10 @@ class TableSource:
         cells.iloc[position] = text or None
         frame.isetitem(column, cells)
         name = _("{file} (edited)", file=sheet.name) if sheet.digest else sheet.name
-        self.sheet = replace(sheet, frame=frame, name=name, digest="")
+        # A row that had too many cells kept them in its last, so correcting that one mends it.
+        mended = position if column == frame.shape[1] - 1 else None
+        faults = {at: cause for at, cause in sheet.faults.items() if at != mended}
+        self.sheet = replace(sheet, frame=frame, name=name, digest="", faults=faults)
         self._show_name()
 
     def draw_columns(self, indicators: Iterable[Indicator], hazard: Hazard | None = None) -> None:

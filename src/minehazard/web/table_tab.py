@@ -9,7 +9,7 @@ from nicegui import ui
 
 from minehazard.arrays import Ints
 from minehazard.hazards.base import Hazard
-from minehazard.i18n import _
+from minehazard.i18n import _, listing
 from minehazard.models.model import Model
 from minehazard.reporting.assess import describe
 from minehazard.web import examples
@@ -78,6 +78,8 @@ class TableTab:
         if not summary:
             self._columns.open()
             return
+        unused = listing(summary.unused)
+        self._columns.props["caption"] = unused and _("Not used: {headers}.", headers=unused)
         stem = _("{name} graded", name=self._source.stem)
         with self._downloads:
             download(visit, self._problem, _("Workbook"), f"{stem}.xlsx", grade)

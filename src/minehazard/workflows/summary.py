@@ -171,6 +171,8 @@ class Summary:
                 "{text} (Rows: {rows} of {total}.)", text=_(sentence), rows=rows, total=self.total
             )
             said.append(_(sentence) if rows == self.total else share)
+        if overruled := self.plan.binding.overruled:
+            said.append(_("--set replaces every cell of: {headers}.", headers=listing(overruled)))
         if settings := self.plan.binding.settings:
             said.append(_("Your settings: {settings}.", settings=listing(settings)))
         if self._metres.any():

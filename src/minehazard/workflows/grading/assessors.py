@@ -6,15 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minehazard.arrays import Floats, Ints, Mask
+from minehazard.arrays import Floats, Ints
 from minehazard.hazards.base import Formula, Hazard, Remark, Verdict
 from minehazard.hazards.indicator import Values
 from minehazard.i18n import _, capital, listing, sentences
 from minehazard.models.model import Model, Variant
 from minehazard.tables.numbers import Span
 from minehazard.validation.decision import least_cost
-
-NEAR = 0.7  # of the chance at which a point would get the next grade
 
 
 @dataclass(frozen=True)
@@ -44,9 +42,9 @@ class Assessor(ABC):
         """The values of an input at which the grade can jump."""
         return np.empty(0)
 
-    def near_next(self, verdict: Verdict) -> Mask:
-        """Points that a finer search nearby might push up a grade."""
-        return np.zeros(len(verdict.assessed), bool)
+    def nearness(self, verdict: Verdict) -> Floats:
+        """Each point's chance of a worse grade, as a share of the chance that would give it."""
+        return np.zeros(len(verdict.assessed))
 
 
 def _all_levels(hazard: Hazard, names: tuple[str, ...]) -> dict[str, Span]:
@@ -159,11 +157,11 @@ class ByModel(Assessor):
             return np.empty(0)
         return self.variant.predictor.steps(self.inputs.index(name))
 
-    def near_next(self, verdict: Verdict) -> Mask:
+    def nearness(self, verdict: Verdict) -> Floats:
         assert verdict.probabilities is not None
         worse = np.arange(len(self.hazard.grades)) > verdict.assessed[:, None]
-        needed = 1 / (1 + np.append(self.variant.costs, 0))
-        return (verdict.probabilities * worse).sum(axis=1) > NEAR * needed[verdict.assessed]
+        cost = np.append(self.variant.costs, 0)[verdict.assessed]
+        return (verdict.probabilities * worse).sum(axis=1) * (1 + cost)
 
 
 def _expected_grade(probabilities: Floats) -> Floats:

@@ -35,7 +35,10 @@ def note_cells(notes: Notes, readings: Readings, values: Values) -> dict[str, Ma
 def note_derived(
     notes: Notes, sheet: Sheet, binding: Binding, steps: list[Step], rows: Ints, judged: Mask
 ) -> None:
-    """Refuse the `judged` of `rows` whose cells cannot all be true; caution on a wrong ratio."""
+    """Refuse the `judged` of `rows` whose cells cannot all be true.
+
+    Caution on a cell that others contradict, and on a gap in a column that a default fills.
+    """
     for step in steps:
         derivation = step.derivation
         target = binding.hazard.by_name[derivation.target]
@@ -44,10 +47,20 @@ def note_derived(
             [_("They make {indicator} impossible.", indicator=target.words), impossible(target)]
         )
         _name_cells(notes, sheet, binding, wrong, list(derivation.inputs), cause)
-        if derivation.definition and (match := binding.matches.get(target.name)):
-            differing = rows[step.contradicted & judged]
-            cause = _("That is over 5% from the ratio of its columns, which is used instead.")
-            notes.add_each(differing, sheet.describe(differing, match.header, cause), CAUTION)
+        if not (match := binding.matches.get(target.name)):
+            continue
+        doubtful, cause = (
+            rows[step.contradicted & judged],
+            _("That is over 5% from the ratio of its columns, which is used instead."),
+        )
+        if derivation.checks:
+            cause = _("It is used, but the row's other columns give a value over 5% worse.")
+        elif not derivation.inputs and not step.used.all():
+            doubtful, cause = (
+                rows[step.used & (notes.status[rows] != NOT_GRADED)],
+                _(derivation.assumption),
+            )
+        notes.add_each(doubtful, sheet.describe(doubtful, match.header, cause), CAUTION)
 
 
 def note_blanks(notes: Notes, sheet: Sheet, plan: Plan, values: Values, left: Mask) -> None:
@@ -61,11 +74,7 @@ def note_blanks(notes: Notes, sheet: Sheet, plan: Plan, values: Values, left: Ma
     for name, match in plan.binding.matches.items():
         if name in wanted:
             rows = np.flatnonzero(left & np.isnan(values[name]))
-            template = _("Row {row}, column “{column}” is blank.")
-            texts = [
-                template.format(row=row, column=match.header) for row in sheet.rows[rows].tolist()
-            ]
-            notes.add_each(rows, texts, NOT_GRADED)
+            notes.add_each(rows, sheet.describe(rows, match.header, ""), NOT_GRADED)
     notes.add(np.flatnonzero(left), _("Too little is known to grade this row."), NOT_GRADED)
 
 

@@ -30,10 +30,13 @@ def drivers(assessor: Assessor, values: Values, verdict: Verdict) -> tuple[Ints,
         effect[:] = verdict.risk - assessor.risk({**values, name: usual})
     sizes, rows = np.abs(effects).round(9), np.arange(effects.shape[1])
     least = np.maximum(LEAST_SHARE * sizes.max(axis=0), 1e-3)
-    base, keys = 2 * len(names) + 1, np.zeros(len(rows), np.int64)
+    high = np.array([values[name] > assessor.typical[name] for name in names])
+    # Each driver is one digit of a row's key: 0 for none, or 1 + its place, effect and side.
+    base, keys = 4 * len(names) + 1, np.zeros(len(rows), np.int64)
     for _rank in range(min(MOST_DRIVERS, len(names))):
         top = sizes.argmax(axis=0)
-        keys = keys * base + (sizes[top, rows] >= least) * (1 + 2 * top + (effects[top, rows] > 0))
+        digits = 1 + 4 * top + 2 * (effects[top, rows] > 0) + high[top, rows]
+        keys = keys * base + (sizes[top, rows] >= least) * digits
         sizes[top, rows] = -1
 
     def describe(key: int) -> str:
@@ -42,10 +45,13 @@ def drivers(assessor: Assessor, values: Values, verdict: Verdict) -> tuple[Ints,
         while key:
             key, digit = divmod(key, base)
             if digit:
-                place, raises = divmod(digit - 1, 2)
-                (raising if raises else lowering).insert(
-                    0, assessor.hazard.by_name[names[place]].words
+                place, raises, is_high = np.unravel_index(digit - 1, (len(names), 2, 2))
+                indicator = assessor.hazard.by_name[names[place]]
+                side = _("high {indicator}") if is_high else _("low {indicator}")
+                words = (
+                    indicator.words if indicator.scored else side.format(indicator=indicator.words)
                 )
+                (raising if raises else lowering).insert(0, words)
         raised = _("Raised by {indicators}.", indicators=listing(raising)) if raising else ""
         lowered = _("Lowered by {indicators}.", indicators=listing(lowering)) if lowering else ""
         return sentences([raised, lowered]) or _("No indicator stands out.")

@@ -26,8 +26,11 @@ from minehazard.workflows.grading import faults, reasons
 from minehazard.workflows.grading.assessors import Assessor
 from minehazard.workflows.grading.criteria import judge
 from minehazard.workflows.grading.notes import Notes
+from minehazard.workflows.grading.oversight import oversee
 from minehazard.workflows.grading.plan import Plan
 from minehazard.workflows.grading.sweep import MOST_RANGES, most_telling, spans, sweep, take
+
+_REASONS = ("drivers", "to_lower")
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ class _Work:
         self.grades = np.full((len(GRADE_COLUMNS), size), UNGRADED, np.int8)
         self.risk = np.full(size, np.nan)
         self.probabilities = np.full((len(self.hazard.grades), size), np.nan)
-        explained = ("drivers", "to_lower") if plan.reasons else ()
+        explained = _REASONS if plan.reasons else ()
         self.texts = {name: _Texts(size) for name in (*explained, "basis")}
         self.judged_low, self.judged_high = self.low, self.high
 
@@ -180,6 +183,11 @@ class _Work:
         self.grades[:, refused], self.probabilities[:, refused] = UNGRADED, np.nan
         self.risk[refused] = np.nan
         codes = self.hazard.codes
+        if plan.model:
+            certain = oversee(self.hazard, self.values, self.grades[0], notes)
+            self.grades[0, certain] = self.grades[3, certain] = len(codes) - 1
+            for name in self.texts.keys() & _REASONS:  # They were the model's.
+                self.texts[name].codes[certain] = 0
         columns: dict[str, Any] = {
             name: text_column(codes, grades)
             for name, grades in zip(GRADE_COLUMNS, self.grades, strict=True)

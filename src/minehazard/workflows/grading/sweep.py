@@ -11,6 +11,8 @@ from minehazard.workflows.grading.assessors import Assessor
 MOST_RANGES = 12  # in one row
 # Points tried for one row, where a model's worst need not be at a corner.
 FOR_A_BLANK, FIRST_PASS, SECOND_PASS = 16, 1024, 20_000
+ALONG_ONE = 1 / 5  # of those, for a row with one range
+MARGIN = 0.1  # for each range: how near a worse grade earns a row the second pass
 _BATCH = 60_000
 
 
@@ -73,8 +75,9 @@ def sweep(assessor: Assessor, low: Values, high: Values, typed: Mask) -> Sweep:
             continue
         budget = min(FOR_A_BLANK ** len(names), FIRST_PASS)
         _search(assessor, low, high, names, rows[~typed[rows]], budget, result)
-        near = _search(assessor, low, high, names, rows[typed[rows]], FIRST_PASS, result)
-        _search(assessor, low, high, names, near, SECOND_PASS, result)
+        share = ALONG_ONE if len(names) == 1 else 1
+        near = _search(assessor, low, high, names, rows[typed[rows]], FIRST_PASS * share, result)
+        _search(assessor, low, high, names, near, SECOND_PASS * share, result)
     return result
 
 
@@ -84,7 +87,7 @@ def _search(
     high: Values,
     names: list[str],
     rows: Ints,
-    budget: int,
+    budget: float,
     result: Sweep,
 ) -> Ints:
     """Try about `budget` points a row. Returns the rows that came near a worse grade."""
@@ -112,7 +115,9 @@ def _search(
         result.high[batch] = np.maximum(result.high[batch], verdict.high.reshape(shape).max(axis=1))
         result.possible[batch] |= ~impossible.reshape(shape).all(axis=1)
         at_worst = verdict.assessed.reshape(shape) == verdict.assessed[best][:, None]
-        near.append(batch[(at_worst & assessor.near_next(verdict).reshape(shape)).any(axis=1)])
+        # The more ranges, the coarser the grid, and the more it may have missed.
+        close = assessor.nearness(verdict).reshape(shape) > 1 - MARGIN * min(len(names), 3)
+        near.append(batch[(at_worst & close).any(axis=1)])
     return np.concatenate(near)
 
 

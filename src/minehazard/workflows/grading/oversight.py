@@ -1,0 +1,37 @@
+"""A hazard's formula keeps watch over a trained model, which may not know all that it does."""
+
+import numpy as np
+
+from minehazard import hazards
+from minehazard.arrays import Ints
+from minehazard.hazards.base import UNGRADED, Hazard
+from minehazard.hazards.indicator import Values
+from minehazard.i18n import _
+from minehazard.tables.results import CAUTION
+from minehazard.workflows.grading.notes import Notes
+from minehazard.workflows.grading.sweep import take
+
+
+def oversee(hazard: Hazard, values: Values, assessed: Ints, notes: Notes) -> Ints:
+    """Caution where the formula is two grades worse. Returns the rows that physics makes worst."""
+    formula = hazard.formula
+    if not formula or not values.keys() >= {*formula.needs}:
+        return np.empty(0, int)
+    known = ~np.isnan([values[name] for name in formula.needs]).any(axis=0)
+    rows = np.flatnonzero(known & (assessed != UNGRADED))
+    values, scale, top = take(values, rows), hazards.get(hazard.name).grades, len(hazard.grades) - 1
+    by_formula = formula.grade(values).assessed
+    worse = by_formula >= assessed[rows] * (len(scale) - 1) / top + 2
+    certain = (assessed[rows] < top) & (formula.certain(values) if formula.certain else False)
+    for place, grade in enumerate(scale):
+        text = _(
+            "The {formula} gives {grade}, two grades worse than the model.",
+            formula=_(formula.label),
+            grade=grade.short,
+        )
+        notes.add(rows[worse & ~certain & (by_formula == place)], text, CAUTION)
+    text = _("Our own safeguard gives the worst grade, whatever the model says.")
+    notes.add(rows[certain], text, CAUTION)
+    for remark in formula.remarks(values):
+        notes.add(rows[remark.rows & (worse | certain)], remark.text)
+    return rows[certain]
