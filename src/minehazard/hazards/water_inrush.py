@@ -1,6 +1,6 @@
 """Inrush of confined water through the floor of a coal seam."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from operator import add, sub
 
@@ -149,8 +149,12 @@ INDICATORS = (
 )
 
 
-def _damage_depth(length: Floats, depth: Floats | float = 0, dip: Floats | float = 0) -> Floats:
-    return np.maximum(DAMAGE_DEPTH, 0.0085 * depth + 0.1665 * dip + 0.1079 * length - 4.3579)
+_DAMAGE_PER_UNIT = {"face_length": 0.1079, "depth": 0.0085, "dip": 0.1665}
+
+
+def _damage_depth(names: Iterable[str], *columns: Floats) -> Floats:
+    terms = (_DAMAGE_PER_UNIT[name] * column for name, column in zip(names, columns, strict=True))
+    return np.maximum(DAMAGE_DEPTH, sum(terms) - 4.3579)
 
 
 DERIVATIONS = (
@@ -185,8 +189,8 @@ DERIVATIONS = (
     ),
     Derivation(
         "floor_damage_depth",
-        ("face_length", "depth", "dip"),
-        _damage_depth,
+        tuple(_DAMAGE_PER_UNIT),
+        partial(_damage_depth, _DAMAGE_PER_UNIT),
         N_(
             "d comes from depth, dip and face length by an empirical formula, and is at least 10 m."
         ),
@@ -195,14 +199,10 @@ DERIVATIONS = (
         Derivation(
             "floor_damage_depth",
             inputs,
-            formula,
+            partial(_damage_depth, inputs),
             N_("Depth or dip is missing, so d is the least that the empirical formula allows."),
         )
-        for inputs, formula in [
-            (("face_length", "depth"), _damage_depth),
-            (("face_length", "dip"), lambda length, dip: _damage_depth(length, dip=dip)),
-            (("face_length",), _damage_depth),
-        ]
+        for inputs in [("face_length", "depth"), ("face_length", "dip"), ("face_length",)]
     ),
     Derivation(
         "floor_damage_depth",

@@ -4,12 +4,14 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from contextvars import copy_context
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, TypeVar
 
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from minehazard.files import StrPath, check_output
 from minehazard.tables.output import Look
@@ -24,6 +26,7 @@ from minehazard.workflows.summary import Summary
 Progress = Callable[[int, int], None]
 T = TypeVar("T")
 
+_FEW = 100
 _THREADS = min(os.cpu_count() or 1, 8)
 
 
@@ -121,6 +124,7 @@ class _Job:
         first = next(sheets)
         self.plan = Plan.make(hazard, model, first, options, reasons)
         self.summary = Summary(self.plan, first, lambda: fingerprint(source))
+        self._long = len(first) > _FEW
         self._held = [first, *sheets] if hold or first.in_memory else None
 
     def sheets(self) -> Iterable[Sheet]:
@@ -145,7 +149,9 @@ class _Job:
             return finished
 
         pending: deque[Future[tuple[Graded, T]]] = deque()
-        with ThreadPoolExecutor(_THREADS) as pool:
+        # BLAS threads under ours only spin. Finding its libraries is not worth it for a few rows.
+        quiet = threadpool_limits(1, "blas") if self._long else nullcontext()
+        with quiet, ThreadPoolExecutor(_THREADS) as pool:
             for sheet in self.sheets():
                 pending.append(pool.submit(copy_context().run, work, sheet))
                 if len(pending) > _THREADS:
