@@ -1,11 +1,11 @@
+"""minehazard assess"""
+
 from typing import Annotated
 
 import typer
 
-from minehazard.cli import options as o
+from minehazard.cli import options
 from minehazard.i18n import N_, _
-
-SOME_NOT_GRADED = 1
 
 Subject = Annotated[
     str, typer.Argument(metavar="HAZARD|MODEL", help=N_("A hazard's name, or a .mhz file."))
@@ -20,24 +20,24 @@ NoReasons = Annotated[
 
 def command(
     subject: Subject,
-    file: o.File,
-    out: o.Out = None,
-    report: o.Report = None,
-    charts: o.Charts = None,
-    miss_cost: o.MissCost = None,
+    file: options.File,
+    out: options.Out = None,
+    report: options.Report = None,
+    charts: options.Charts = None,
+    miss_cost: options.MissCost = None,
     no_reasons: NoReasons = False,
-    sheet: o.Sheet = None,
-    encoding: o.Encoding = None,
-    column: o.Column = None,
-    unit: o.Unit = None,
-    set_: o.Set = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    column: options.Column = None,
+    unit: options.Unit = None,
+    set_: options.Set = None,
 ) -> None:
     from minehazard.reporting.assess import describe
     from minehazard.workflows.assess import assess_file
 
-    o.check_report(report, file, subject)
-    keywords = o.input_keywords(sheet, encoding, column, unit, set_)
-    with o.progress_bar(_("Grading")) as progress:
+    options.check_report(report, file, subject)
+    keywords = options.input_keywords(sheet, encoding, column, unit, set_)
+    with options.progress_bar(_("Grading")) as progress:
         summary = assess_file(
             subject,
             file,
@@ -47,6 +47,6 @@ def command(
             progress=progress,
             **keywords,
         )
-    o.present(describe(summary), report, charts, out)
+    options.present(describe(summary), report, charts, out)
     if summary.not_graded:
-        raise typer.Exit(SOME_NOT_GRADED)
+        raise typer.Exit(options.SOME_NOT_GRADED)

@@ -4,7 +4,6 @@ from typing import Any
 
 from minehazard.cli import options
 from minehazard.cli.task import with_task
-from minehazard.files import check_output
 
 
 @with_task
@@ -12,11 +11,10 @@ def command(
     file: options.File, out: options.Out = None, report: options.Report = None, **keywords: Any
 ) -> None:
     from minehazard.reporting.check import describe
-    from minehazard.tables.writer import TABLE_SUFFIXES, write_table
+    from minehazard.tables.writer import write_table
     from minehazard.workflows.check import check
 
-    if out:
-        check_output(out, TABLE_SUFFIXES, file)
+    options.check_table(out, file)
     options.check_report(report, file)
     done = check(file, **keywords)
     if out:

@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from minehazard.cli import options
 from minehazard.cli.task import with_task
-from minehazard.files import check_output
 from minehazard.i18n import N_, _
 
 Methods = Annotated[
@@ -26,11 +25,10 @@ def command(
 ) -> None:
     from minehazard.reporting.compare import assumptions, describe
     from minehazard.tables.output import Look
-    from minehazard.tables.writer import TABLE_SUFFIXES, write_table
+    from minehazard.tables.writer import write_table
     from minehazard.workflows.compare import comparison
 
-    if out:
-        check_output(out, TABLE_SUFFIXES, file)
+    options.check_table(out, file)
     options.check_report(report, file)
     with options.progress_bar(_("Comparing")) as progress:
         done = comparison(file, methods=methods, progress=progress, **keywords)

@@ -1,27 +1,28 @@
+"""minehazard forecast"""
+
 from typing import Annotated
 
 import typer
 
-from minehazard.cli import options as o
-from minehazard.cli.assess import SOME_NOT_GRADED
-from minehazard.files import check_output
+from minehazard.cli import options
 from minehazard.i18n import N_, _
 
 _RECORD = N_("Record")
 
 ShiftHours = Annotated[
-    float, o.option(_RECORD, "HOURS", N_("The length of a shift; by default 8."))
+    float, options.option(_RECORD, "HOURS", N_("The length of a shift; by default 8."))
 ]
 ShiftStart = Annotated[
-    str, o.option(_RECORD, "HH:MM", N_("When one of the day's shifts begins; by default 00:00."))
+    str,
+    options.option(_RECORD, "HH:MM", N_("When one of the day's shifts begins; by default 00:00.")),
 ]
 Dates = Annotated[
     str | None,
-    o.option(_RECORD, "ymd|dmy|mdy", N_("The order in a date such as 01/02/24.")),
+    options.option(_RECORD, "ymd|dmy|mdy", N_("The order in a date such as 01/02/24.")),
 ]
 Target = Annotated[
     str | None,
-    o.option(
+    options.option(
         _RECORD,
         "COLUMN",
         N_("Whether the next shift was hazardous, for a shift table with no largest energies."),
@@ -30,28 +31,26 @@ Target = Annotated[
 
 
 def command(
-    file: o.File,
-    out: o.Out = None,
-    report: o.Report = None,
-    charts: o.Charts = None,
+    file: options.File,
+    out: options.Out = None,
+    report: options.Report = None,
+    charts: options.Charts = None,
     shift_hours: ShiftHours = 8,
     shift_start: ShiftStart = "00:00",
     dates: Dates = None,
     target: Target = None,
-    sheet: o.Sheet = None,
-    encoding: o.Encoding = None,
-    column: o.Column = None,
-    unit: o.Unit = None,
-    set_: o.Set = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    column: options.Column = None,
+    unit: options.Unit = None,
+    set_: options.Set = None,
 ) -> None:
     from minehazard.reporting.forecast import describe
-    from minehazard.tables.writer import TABLE_SUFFIXES
     from minehazard.workflows.forecast import outlook
 
-    o.check_report(report, file)
-    if out:
-        check_output(out, TABLE_SUFFIXES, file)
-    with o.progress_bar(_("Forecasting")) as progress:
+    options.check_report(report, file)
+    options.check_table(out, file)
+    with options.progress_bar(_("Forecasting")) as progress:
         result = outlook(
             file,
             shift_hours=shift_hours,
@@ -59,10 +58,10 @@ def command(
             dates=dates,
             target=target,
             progress=progress,
-            **o.input_keywords(sheet, encoding, column, unit, set_),
+            **options.input_keywords(sheet, encoding, column, unit, set_),
         )
     if out:
         result.save(out)
-    o.present(describe(result), report, charts, out)
+    options.present(describe(result), report, charts, out)
     if result.not_graded:
-        raise typer.Exit(SOME_NOT_GRADED)
+        raise typer.Exit(options.SOME_NOT_GRADED)

@@ -1,3 +1,5 @@
+"""minehazard hazards"""
+
 from typing import Annotated
 
 from typer import Argument

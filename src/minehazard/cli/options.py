@@ -15,6 +15,7 @@ from minehazard.i18n import N_, _
 if TYPE_CHECKING:
     from minehazard.reporting.document import Document
 
+SOME_NOT_GRADED = 1  # The exit status.
 _INPUT, _TASK, _OUTPUT = N_("Input"), N_("Task"), N_("Output")
 
 
@@ -52,6 +53,12 @@ Group = Annotated[
 Time = Annotated[
     str | None, option(_TASK, "COLUMN", N_("The date or order. Validation then runs forward."))
 ]
+Dates = Annotated[
+    str | None, option(_TASK, "ymd|dmy|mdy", N_("The order in a date such as 01/02/24."))
+]
+Keep = Annotated[
+    str | None, option(_TASK, "A,B", N_("Columns to learn from that would be left out."))
+]
 Ignore = Annotated[str | None, option(_TASK, "A,B", N_("Columns not to learn from."))]
 Categorical = Annotated[
     str | None, option(_TASK, "A,B", N_("Columns whose numbers are codes, not amounts."))
@@ -73,12 +80,10 @@ Out = Annotated[
     option(_OUTPUT, "FILE", N_("Write the table: .csv, .xlsx, .json or .parquet."), "-o", "--out"),
 ]
 Report = Annotated[Path | None, option(_OUTPUT, "FILE", N_("Write a report: .html or .docx."))]
+Rules = Annotated[
+    Path | None, option(_OUTPUT, "FILE", N_("Write every rule of cost-sensitive trees as a table."))
+]
 Charts = Annotated[Path | None, option(_OUTPUT, "FOLDER", N_("Save the charts as SVG and PNG."))]
-
-
-def names(text: str | None) -> list[str]:
-    """The items of a list such as A,B."""
-    return [item.strip() for item in (text or "").replace("，", ",").split(",") if item.strip()]
 
 
 def _pairs(flag: str, given: list[str] | None) -> dict[str, str]:
@@ -102,6 +107,20 @@ def input_keywords(
         "units": _pairs("--unit", unit),
         "settings": _pairs("--set", set_),
     }
+
+
+def check_table(out: Path | None, *inputs: object) -> None:
+    """Refuse a table that cannot be written before the work starts."""
+    if out:
+        from minehazard.tables.writer import TABLE_SUFFIXES
+
+        check_output(out, TABLE_SUFFIXES, *inputs)
+
+
+def check_rules(rules: Path | None, method: str, *inputs: object) -> None:
+    if rules and method != "cost-trees":
+        raise InputError(_("Only the method cost-trees has rules to save."))
+    check_table(rules, *inputs)
 
 
 def check_report(report: Path | None, *inputs: object) -> None:

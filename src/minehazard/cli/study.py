@@ -7,20 +7,12 @@ from typer import Argument
 
 from minehazard.cli import options
 from minehazard.cli.task import with_task
-from minehazard.errors import InputError
-from minehazard.files import check_output
 from minehazard.i18n import N_, _
 
 Paper = Annotated[str, Argument(metavar="HAZARD", help=N_("The hazard whose paper is rerun."))]
 NewCases = Annotated[
     Path | None,
     options.option(N_("Input"), "FILE", N_("Further cases for the paper's model to grade.")),
-]
-Rules = Annotated[
-    Path | None,
-    options.option(
-        N_("Output"), "FILE", N_("Write every rule of cost-sensitive trees as a table.")
-    ),
 ]
 
 
@@ -30,7 +22,7 @@ def command(
     file: options.File,
     new_cases: NewCases = None,
     out: options.Out = None,
-    rules: Rules = None,
+    rules: options.Rules = None,
     report: options.Report = None,
     charts: options.Charts = None,
     **keywords: Any,
@@ -40,12 +32,10 @@ def command(
     from minehazard.reporting.study import describe
     from minehazard.studies import study
     from minehazard.studies.water_inrush import WaterInrushStudy
-    from minehazard.tables.writer import TABLE_SUFFIXES, write_table
+    from minehazard.tables.writer import write_table
 
-    if rules and hazards.get(paper).method != "cost-trees":
-        raise InputError(_("--rules is for cost-sensitive trees, as in the water-inrush study."))
-    for path in filter(None, [out, rules]):
-        check_output(path, TABLE_SUFFIXES, file, new_cases)
+    options.check_rules(rules, hazards.get(paper).method, file, new_cases)
+    options.check_table(out, file, new_cases)
     options.check_report(report, file, new_cases)
     keywords |= {"cases_of": keywords.pop("hazard"), "new_cases": new_cases}
     with options.progress_bar(_("Studying")) as progress:

@@ -3,19 +3,9 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Annotated, Any
+from typing import Any
 
 from minehazard.cli import options
-from minehazard.i18n import N_
-
-Dates = Annotated[
-    str | None,
-    options.option(N_("Task"), "ymd|dmy|mdy", N_("The order in a date such as 01/02/24.")),
-]
-Keep = Annotated[
-    str | None,
-    options.option(N_("Task"), "A,B", N_("Columns to learn from that would be left out.")),
-]
 
 
 def _keywords(
@@ -25,9 +15,9 @@ def _keywords(
     grades: options.Grades = None,
     group: options.Group = None,
     time: options.Time = None,
-    dates: Dates = None,
+    dates: options.Dates = None,
     ignore: options.Ignore = None,
-    keep: Keep = None,
+    keep: options.Keep = None,
     categorical: options.Categorical = None,
     seed: options.Seed = 0,
     dangerous_from: options.DangerousFrom = None,

@@ -1,3 +1,5 @@
+"""minehazard template"""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -4,8 +4,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from minehazard.cli import options
-from minehazard.cli.info import check_rules, write_rules
-from minehazard.cli.study import Rules
 from minehazard.cli.task import with_task
 from minehazard.files import check_output
 from minehazard.i18n import N_, _
@@ -31,19 +29,21 @@ def command(
     file: options.File,
     out: Out,
     method: Method = "auto",
-    rules: Rules = None,
+    rules: options.Rules = None,
     report: options.Report = None,
     charts: options.Charts = None,
     **keywords: Any,
 ) -> None:
     check_output(out, [".mhz"], file)
-    check_rules(rules, method, file)
+    options.check_rules(rules, method, file)
     options.check_report(report, file)
+    from minehazard.reporting.rules import write_rules
     from minehazard.reporting.train import describe
     from minehazard.workflows.train import training
 
     with options.progress_bar(_("Training")) as progress:
         done = training(file, method=method, progress=progress, **keywords)
     done.model.save(out)
-    write_rules(rules, done.model)
+    if rules:
+        write_rules(done.model, rules)
     options.present(describe(done), report, charts, out, rules)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from minehazard.files import StrPath
 from minehazard.hazards.base import Grade
 from minehazard.hazards.indicator import Indicator
 from minehazard.i18n import _, listing
@@ -12,6 +13,7 @@ from minehazard.predictors.padded import Padded
 from minehazard.predictors.vote import Condition, Rule, Vote
 from minehazard.reporting.document import Block, Cell, Graded, Grid, Paragraph
 from minehazard.reporting.formats import number, percent
+from minehazard.tables.writer import write_table
 
 SHOWN = 20
 
@@ -26,6 +28,12 @@ def of_model(model: Model) -> tuple[list[Rule], list[Indicator], list[Grade]] | 
     if not isinstance(predictor, Vote):
         return None
     return predictor.rules(), [hazard.by_name[each.name] for each in variant.features], grades
+
+
+def write_rules(model: Model, path: StrPath) -> None:
+    """Write the `table` of `model`'s rules, if it has any."""
+    if found := of_model(model):
+        write_table(table(*found), path)
 
 
 def blocks(
