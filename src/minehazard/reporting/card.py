@@ -1,6 +1,6 @@
 """A validation card in words, tables and charts: for `train`, `info` and the assessment report."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -20,21 +20,22 @@ from minehazard.reporting.scores import (
     score,
     score_grid,
 )
+from minehazard.validation.estimate import Estimate
 
 _FEW_GROUPS = 10
 
 
 def verdict(card: Card, hazard: Hazard) -> Paragraph:
     """Whether the model beats the simple rules. It is a warning where it does not."""
-    return against_rules(_("This model"), card.baselines)
+    return against_rules(_("This model"), card.baselines, hazard)
 
 
-def against_rules(subject: str, baselines: Sequence[Baseline]) -> Paragraph:
+def against_rules(subject: str, baselines: Sequence[Baseline], hazard: Hazard) -> Paragraph:
     """Judge `subject` by its paired differences in weighted error."""
 
     def names(sign: int) -> str:
-        rules = sorted(baselines, key=lambda rule: -rule.difference.value)
-        return listing(rule_name(r.kind, r.name) for r in rules if r.difference.sign == sign)
+        rules = (rule for rule in _strongest_first(baselines) if rule.difference.sign == sign)
+        return listing(rule_name(rule.kind, rule.name, hazard) for rule in rules)
 
     worse, level, better = names(1), names(0), names(-1)
     if not worse and not level:
@@ -49,6 +50,24 @@ def against_rules(subject: str, baselines: Sequence[Baseline]) -> Paragraph:
         better and _("It does beat: {rules}.", rules=better),
     ]
     return Paragraph(sentences(parts), "warning")
+
+
+def _strongest_first(baselines: Sequence[Baseline]) -> list[Baseline]:
+    return sorted(baselines, key=lambda rule: -rule.difference.value)
+
+
+def beside_rules(
+    own: Mapping[str, Mapping[str, Estimate]], card: Card, hazard: Hazard, caption: str
+) -> list[Block]:
+    """The scores in `own`, by their row's name, above those of the card's simple rules."""
+    rules = [
+        (row_name(rule.kind, rule.name, rule.cases, card.protocol, hazard), rule.scores)
+        for rule in _strongest_first(card.baselines)
+    ]
+    return [
+        score_grid([*own.items(), *rules], HEADLINE, caption),
+        meanings(hazard, card.dangerous_from, card.costs),
+    ]
 
 
 def conclusion(card: Card, hazard: Hazard) -> list[Block]:
@@ -99,7 +118,7 @@ def _doubts(card: Card, hazard: Hazard) -> list[Block]:
 
 def trust(card: Card, hazard: Hazard) -> list[Block]:
     """The short account, for an assessment."""
-    return [*conclusion(card, hazard), *_beside_rules(card, hazard), _confusion(card, hazard)]
+    return [*conclusion(card, hazard), *_tested(card, hazard), _confusion(card, hazard)]
 
 
 def sections(card: Card, hazard: Hazard) -> list[Section]:
@@ -120,7 +139,7 @@ def sections(card: Card, hazard: Hazard) -> list[Section]:
         _("The stated chance of a dangerous grade, against how often unseen cases had one."),
     )
     found = [
-        Section(_("How far to trust it"), _beside_rules(card, hazard)),
+        Section(_("How far to trust it"), _tested(card, hazard)),
         Section(_("Grade by grade"), [_by_grade(card, hazard), _confusion(card, hazard)]),
         Section(_("Ranges and probabilities"), [Facts(others), _calibration(card), calibration]),
     ]
@@ -129,18 +148,9 @@ def sections(card: Card, hazard: Hazard) -> list[Section]:
     return found
 
 
-def _beside_rules(card: Card, hazard: Hazard) -> list[Block]:
-    rules = sorted(card.baselines, key=lambda rule: -rule.difference.value)
-    rows = [(row_name(r.kind, r.name, r.cases, card.protocol), r.scores) for r in rules]
-    return [
-        Paragraph(how_tested(card.protocol)),
-        score_grid(
-            [(_("This model"), card.scores), *rows],
-            HEADLINE,
-            _("The model beside the simple rules"),
-        ),
-        meanings(hazard, card.dangerous_from, card.costs),
-    ]
+def _tested(card: Card, hazard: Hazard) -> list[Block]:
+    own, caption = {_("This model"): card.scores}, _("The model beside the simple rules")
+    return [Paragraph(how_tested(card.protocol)), *beside_rules(own, card, hazard, caption)]
 
 
 def _confusion(card: Card, hazard: Hazard) -> Block:

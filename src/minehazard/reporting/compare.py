@@ -58,7 +58,8 @@ def assumptions(comparison: Comparison) -> list[str]:
 
 
 def _name(comparison: Comparison, entry: Entry) -> str:
-    return row_name(entry.kind, entry.name, entry.cases, comparison.protocol)
+    hazard = comparison.check.cases.hazard
+    return row_name(entry.kind, entry.name, entry.cases, comparison.protocol, hazard)
 
 
 def _conclusion(comparison: Comparison) -> list[Block]:
@@ -78,7 +79,7 @@ def _conclusion(comparison: Comparison) -> list[Block]:
         _("The best of several looks a little better than it is.") if others else "",
     ]
     return [
-        against_rules(subject, comparison.baselines),
+        against_rules(subject, comparison.baselines, comparison.check.cases.hazard),
         Paragraph(sentences(parts)),
         *(Paragraph(text, "small") for text in comparison.left_out),
     ]

@@ -54,12 +54,13 @@ def score_grid(
     return Grid(["", *(_(LABELS[name]) for name in names)], cells, caption)
 
 
-def rule_name(kind: str, name: str) -> str:
+def rule_name(kind: str, name: str, hazard: Hazard) -> str:
     """A simple rule inside a sentence. `kind` and `name` are as in `Baseline`."""
+    grade = next((grade.short for grade in hazard.grades if grade.code == name), name)
     if kind == "majority":
-        return _("always {grade} (the commonest)", grade=name)
+        return _("always {grade} (the commonest)", grade=grade)
     if kind == "cautious":
-        return _("always {grade} (the cheapest)", grade=name)
+        return _("always {grade} (the cheapest)", grade=grade)
     if kind == "formula":
         return _("the built-in assessment")
     if kind == "column":
@@ -67,9 +68,9 @@ def rule_name(kind: str, name: str) -> str:
     return _(name) if kind == "criterion" else name
 
 
-def row_name(kind: str, name: str, cases: int, protocol: Protocol) -> str:
+def row_name(kind: str, name: str, cases: int, protocol: Protocol, hazard: Hazard) -> str:
     """A rule at the head of a row, with its own count where it could not grade every case."""
-    words = capital(rule_name(kind, name)) if kind != "method" else name
+    words = capital(rule_name(kind, name, hazard)) if kind != "method" else name
     if cases == protocol.tested:
         return words
     return _("{rule}, on {count} cases", rule=words, count=cases)

@@ -10,12 +10,12 @@ from minehazard.hazards.goaf import PAPER
 from minehazard.hazards.indicator import Indicator
 from minehazard.i18n import _, listing, sentences
 from minehazard.reporting import charts
-from minehazard.reporting.card import against_rules
+from minehazard.reporting.card import against_rules, beside_rules
 from minehazard.reporting.check import findings
 from minehazard.reporting.closing import closing
 from minehazard.reporting.document import Block, Document, Grid, Paragraph, Section
 from minehazard.reporting.formats import number, percent
-from minehazard.reporting.scores import HEADLINE, how_tested, meanings, row_name, score, score_grid
+from minehazard.reporting.scores import how_tested, score
 from minehazard.workflows.select import Selection
 
 
@@ -29,8 +29,8 @@ def describe(selection: Selection) -> Document:
     }[selection.difference.sign]
     difference = score("weighted_error", selection.difference)
     change = _("It changes the weighted error by {difference}.", difference=difference)
-    conclusion = [
-        against_rules(_("A forest on the selected indicators"), card.baselines),
+    conclusion: list[Block] = [
+        against_rules(_("A forest on the selected indicators"), card.baselines, cases.hazard),
         Paragraph(
             _(
                 "RF-RFE keeps {kept} of {count} indicators: {names}.",
@@ -42,15 +42,14 @@ def describe(selection: Selection) -> Document:
         ),
         Paragraph(sentences([verdict, change])),
     ]
-    rows = [
-        (_("Forest, selected in each fold"), card.scores),
-        (_("Forest, all indicators"), selection.with_all),
-        *((row_name(b.kind, b.name, b.cases, card.protocol), b.scores) for b in card.baselines),
-    ]
+    forests = {
+        _("Forest, selected in each fold"): card.scores,
+        _("Forest, all indicators"): selection.with_all,
+    }
+    caption = _("Forests with and without selection, beside the simple rules")
     trust = [
         Paragraph(how_tested(card.protocol)),
-        score_grid(rows, HEADLINE),
-        meanings(cases.hazard, card.dangerous_from, card.costs),
+        *beside_rules(forests, card, cases.hazard, caption),
     ]
     return Document(
         _("Which indicators are worth measuring"),

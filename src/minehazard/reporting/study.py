@@ -6,11 +6,11 @@ from importlib import import_module
 
 from minehazard.i18n import N_, _, sentences
 from minehazard.reporting import check
-from minehazard.reporting.card import against_rules
+from minehazard.reporting.card import against_rules, beside_rules
 from minehazard.reporting.closing import closing
 from minehazard.reporting.document import Block, Document, Grid, Paragraph, Section
 from minehazard.reporting.formats import interval, number, percent
-from minehazard.reporting.scores import HEADLINE, how_tested, meanings, row_name, score_grid
+from minehazard.reporting.scores import how_tested
 from minehazard.studies.results import Line, Study
 
 
@@ -27,7 +27,7 @@ def describe(study: Study) -> Document:
         protocol=protocol,
         leak_free=leak_free,
     )
-    verdict = against_rules(_("The paper's method"), card.baselines)
+    verdict = against_rules(_("The paper's method"), card.baselines, cases.hazard)
     columns: list[Block] = [
         Grid(
             ["", _("Paper reports"), _("Paper's protocol"), _("Leak-free")],
@@ -62,13 +62,9 @@ _RULE = N_(
 
 
 def _beside_rules(study: Study) -> list[Block]:
-    card = study.card
-    rules = [(row_name(r.kind, r.name, r.cases, card.protocol), r.scores) for r in card.baselines]
+    own = {_("The paper's method"): study.card.scores}
     caption = _("Leak-free scores of the paper's method and of the simple rules")
-    return [
-        score_grid([(_("The paper's method"), card.scores), *rules], HEADLINE, caption),
-        meanings(study.cases.hazard, card.dangerous_from, card.costs),
-    ]
+    return beside_rules(own, study.card, study.cases.hazard, caption)
 
 
 def _cells(line: Line) -> list[str]:

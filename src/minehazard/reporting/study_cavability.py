@@ -19,9 +19,8 @@ def protocol(study: CavabilityStudy) -> str:
 
 
 def sections(study: CavabilityStudy) -> list[Section]:
-    spreads = parts.by_grade(study.cases, range(len(study.cases.predictors)))
     return [
-        *[Section(_("Indicators by grade"), spreads, report_only=True)] * bool(spreads),
+        parts.by_grade(study.cases, range(len(study.cases.predictors))),
         Section(_("Number of folds"), _folds(study)),
         Section(_("Confusion matrix"), parts.confusions(study.best)),
         Section(_("Importance"), _importance(study)),

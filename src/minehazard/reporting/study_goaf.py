@@ -31,11 +31,10 @@ def protocol(study: GoafStudy) -> str:
 
 
 def sections(study: GoafStudy) -> list[Section]:
-    spreads = parts.by_grade(study.cases, study.kept.tolist())
     theirs = parts.counts_grid(CONFUSION, study.paper.codes, _("The paper, on its own cases"))
     return [
         Section(_("Choosing indicators by RF-RFE"), _selection(study)),
-        *[Section(_("Indicators by grade"), spreads, report_only=True)] * bool(spreads),
+        parts.by_grade(study.cases, study.kept.tolist()),
         Section(_("Logistic regression and K-means"), [*_equation(study), _bands(study)]),
         Section(_("Confusion matrix"), [theirs, *parts.confusions(study.pair)]),
     ]

@@ -37,11 +37,12 @@ def long_grid(header: Sequence[str], rows: Sequence[Sequence[Cell]], caption: st
     return Grid(header, rows[:MOST_ROWS], caption)
 
 
-def by_grade(cases: Cases, columns: Sequence[int]) -> list[Block]:
+def by_grade(cases: Cases, columns: Sequence[int]) -> Section:
     """The spread of those of these predictors that are amounts, grade by grade."""
     chosen = [at for at in columns if cases.predictors[at].ordered]
     amounts = {cases.predictors[at].title: cases.X[:, at] for at in chosen}
-    return [charts.distributions(amounts, cases.y, grade_titles(cases))] if amounts else []
+    spreads = [charts.distributions(amounts, cases.y, grade_titles(cases))] if amounts else []
+    return Section(_("Indicators by grade"), spreads, report_only=True)
 
 
 def counts_grid(counts: Floats, grades: Sequence[str], caption: str) -> Grid:
@@ -91,6 +92,5 @@ def new_cases(new: NewCases | None, cases: Cases, reported: str) -> Section:
         for row, observed, given in zip(new.rows, new.observed, new.given, strict=True)
     ]
     grid = long_grid([_("Row"), _("Observed"), _("Likely grade")], rows, _("The new cases"))
-    return Section(
-        _("New cases"), [Paragraph(reported), *[Paragraph(tally)] * bool(known.any()), grid]
-    )
+    said = [reported, tally] if known.any() else [reported]
+    return Section(_("New cases"), [*map(Paragraph, said), grid])
