@@ -101,20 +101,16 @@ def _headline(summary: Summary, rows: pd.DataFrame) -> str:
 def _extent(summary: Summary, first: int) -> str:
     """How much ground is dangerous, where the headline has not said so already."""
     amounts, unit = (summary.metres, "m") if summary.metres is not None else (summary.area, "m²")
+    grades = listing(grade.short for grade in summary.hazard.grades[first:])
     if amounts is not None:
         part, whole = (f"{number(a.sum(), 0)} {unit}" for a in (amounts[first:-1], amounts))
+        text = _("The dangerous grades ({grades}) cover {part} of {whole}.")
     elif np.count_nonzero(summary.counts[first:-1]) > 1:
-        part = number(summary.counts[first:-1].sum(), 0)
-        whole = _("{total} rows", total=number(summary.total, 0))
+        part, whole = number(summary.counts[first:-1].sum(), 0), number(summary.total, 0)
+        text = _("The dangerous grades ({grades}) cover {part} of {whole} rows.")
     else:
         return ""
-    grades = listing(grade.short for grade in summary.hazard.grades[first:])
-    return _(
-        "The dangerous grades ({grades}) cover {part} of {whole}.",
-        grades=grades,
-        part=part,
-        whole=whole,
-    )
+    return text.format(grades=grades, part=part, whole=whole)
 
 
 def _which(rows: pd.DataFrame, count: int, summary: Summary) -> str:

@@ -22,14 +22,15 @@ def closing(
         (_("Program"), f"minehazard {__version__}"),
         (_("Report made"), datetime.now().astimezone().strftime("%Y-%m-%d %H:%M UTC%z")),
     ]
-    blocks: list[Block] = [Facts([(label, value) for label, value in record if value])]
-    if sources:
-        blocks += [Paragraph(_("Sources:")), Bullets(list(dict.fromkeys(sources)))]
     notice = _(
         "This report is decision support. It does not replace inspection, monitoring, "
         "the regulations or the judgement of the responsible engineer."
     )
-    return Section(_("Record and sources"), [*blocks, Paragraph(notice)], report_only=True)
+    blocks: list[Block] = []
+    if sources:
+        blocks += [Paragraph(_("Sources:")), Bullets(list(dict.fromkeys(sources)))]
+    blocks += [Facts([(label, value) for label, value in record if value]), Paragraph(notice)]
+    return Section(_("Record and sources"), blocks, report_only=True)
 
 
 def signatures() -> tuple[list[str], list[str]]:

@@ -86,7 +86,7 @@ def _conclusion(comparison: Comparison) -> list[Block]:
 
 
 def _differences(comparison: Comparison) -> list[Block]:
-    words = {1: _("worse"), 0: _("not clear"), -1: _("better")}
+    words = {1: _("worse"), 0: _("not clearly different"), -1: _("better")}
     rows = []
     for entry in comparison.entries:
         if entry is not comparison.leader:
@@ -104,13 +104,15 @@ def _differences(comparison: Comparison) -> list[Block]:
 
 def _chart(comparison: Comparison) -> Chart:
     entries = comparison.entries
-    panels = [
-        charts.Series(_(LABELS[name]), *np.array([entry.scores[name] for entry in entries]).T)
-        for name in HEADLINE[:3]
-    ]
+
+    def panel(name: str, scale: float = 1, unit: str = "") -> charts.Series:
+        estimates = np.array([entry.scores[name] for entry in entries])
+        return charts.Series(_(LABELS[name]) + unit, *scale * estimates.T)
+
+    rates = (panel(name, 100, " (%)") for name in ("miss_rate", "false_alarm_rate"))
     return charts.comparison(
         [_name(comparison, entry) for entry in entries],
-        panels,
+        [panel("weighted_error"), *rates],
         _("Scores with 95% intervals. Lower is better, and simple rules are hollow."),
         [_name(comparison, entry) for entry in entries if entry.kind != "method"],
     )

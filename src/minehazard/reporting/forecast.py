@@ -40,7 +40,7 @@ def describe(outlook: Outlook) -> Document:
         "are fitted afresh as the record grows. The first shifts only teach, and have no forecast."
     )
     sources = HAZARD.sources if record.starts is None else ()
-    taken = Grid([_("Column"), _("Taken for")], list(record.columns.items()))
+    taken = Grid([_("Column in the file"), _("Taken as")], list(record.columns.items()))
     sections = [
         Section(_("The next shift"), list(_conclusion(outlook))),
         Section(_("Latest shifts"), [_latest(outlook), *_charts(_timeline(outlook))]),

@@ -19,7 +19,7 @@ _BEFORE_INTERVAL = re.compile(" ?(?=[(（])")
 # Chinese may break anywhere, except on the inner side of its punctuation.
 _UNBREAKABLE = re.compile("[（“]*(?:[^\\s“\u2e80-\uffef]+|\\S)[，。、：；？！）”]* *")
 PAGE_COLUMNS = 108  # Characters of a table's type that fit across A4.
-UNBROKEN_ROWS = 7  # A table up to this long stays on one page.
+UNBROKEN_ROWS = 11  # A table up to this long stays on one page.
 PAGE_GAP = 3  # Those that each column loses to its margins and to wide letters.
 _SHORT = 14  # A cell up to this wide stays on one line, as do names and numbers up to _PROSE.
 _PROSE = 24  # A column of sentences is unreadable when narrower.
@@ -109,6 +109,8 @@ def fit(grid: Grid, width: int, gap: int) -> list[tuple[Grid, list[int]]]:
     for part in parts:
         rows = [[row[index] for index in part] for row in grid.rows]
         piece = replace(grid, header=[grid.header[index] for index in part], rows=rows)
+        if fitted and grid.caption:
+            piece = replace(piece, caption=_("{caption} (continued)", caption=grid.caption))
         fitted.append((piece, _share([extents[index] for index in part], width - gap * len(part))))
     return fitted
 

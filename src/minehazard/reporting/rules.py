@@ -56,7 +56,8 @@ def blocks(
         count=number(len(rules), 0),
         shown=len(rows),
     )
-    return [Paragraph(text), Grid([_("If"), _("Then"), _("Cases"), _("Borne out")], rows)]
+    header = [_("If"), _("Then"), _("Cases"), _("Borne out")]
+    return [Paragraph(text), Grid(header, rows, _("The best supported rules"))]
 
 
 def table(

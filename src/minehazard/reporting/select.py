@@ -97,4 +97,5 @@ def ranking(
     )
     names = [each.title for each in predictors]
     bars = charts.importance(names, charts.Series(fall, selector.importances_))
-    return [Grid(header, rows), Paragraph(note, "small"), curve, bars]
+    grid = Grid(header, rows, _("The indicators, from the last to be dropped to the first"))
+    return [grid, Paragraph(note, "small"), curve, bars]

@@ -32,6 +32,7 @@ def describe(study: Study) -> Document:
         Grid(
             ["", _("Paper reports"), _("Paper's protocol"), _("Leak-free")],
             [_cells(line) for line in study.lines],
+            _("Each figure as reported, as repeated on this file, and as validated"),
         ),
         Paragraph(_("Paper's protocol: {how}", how=own.protocol(study)), "small"),
         Paragraph(

@@ -42,21 +42,22 @@ def _folds(study: CavabilityStudy) -> list[Block]:
     )
     labels, mark = (_("Folds"), _("Accuracy (%)")), (study.best_folds, _("Best"))
     return [
-        Grid([_("Folds"), _("Accuracy"), _("Cohen's kappa")], rows),
+        Grid(
+            [_("Folds"), _("Accuracy"), _("Cohen's kappa")],
+            rows,
+            _("Scores by the number of folds"),
+        ),
         charts.curve("folds", caption, list(study.by_folds), [line], labels, mark=mark),
     ]
 
 
 def _importance(study: CavabilityStudy) -> list[Block]:
-    names, axis = (
-        [each.title for each in study.cases.predictors],
-        _("Fall in accuracy when permuted"),
-    )
+    names = [each.title for each in study.cases.predictors]
+    axis = _("Fall in accuracy when permuted")
     order = np.argsort(-study.importances, kind="stable")
+    rows = [[names[at], number(study.importances[at], 3)] for at in order]
     return [
-        Grid(
-            [_("Indicator"), axis], [[names[at], number(study.importances[at], 3)] for at in order]
-        ),
+        Grid([_("Indicator"), axis], rows, _("Importance in the forest on all the cases")),
         charts.importance(names, charts.Series(axis, study.importances)),
         parts.published_order(study, RANKING),
     ]

@@ -64,7 +64,9 @@ def _equation(study: GoafStudy) -> list[Block]:
         theirs=listing(LIMITS),
     )
     equation = _("The chance of a dangerous grade is P = 1 / (1 + exp(−Y)).")
-    grid = Grid([_("Term of Y"), _("Coefficient")], rows)
+    grid = Grid(
+        [_("Term of Y"), _("Coefficient")], rows, _("The equation fitted to the training cases")
+    )
     return [Paragraph(sentences([equation, limits])), grid]
 
 

@@ -43,7 +43,8 @@ def sections(study: RockburstStudy) -> list[Section]:
         Section(_("Entropy weights"), [_weights(study)]),
         Section(_("Weighted matrix"), [_matrix(study)], report_only=True),
         Section(
-            _("Tuned parameters"), [Paragraph(tuning), Grid([_("Parameter"), _("Value")], chosen)]
+            _("Tuned parameters"),
+            [Paragraph(tuning), Grid([_("Parameter"), _("Value")], chosen, _("The tuned model"))],
         ),
         Section(_("What one split can show"), _luck(study)),
         Section(_("Test cases"), [_test_cases(study)], report_only=True),

@@ -85,7 +85,7 @@ def _by_class(study: SeismicStudy) -> list[Block]:
     ]
     grades = [grade.short for grade in study.cases.hazard.grades]
     columns = _("Paper's protocol, {grade}"), _("Leak-free, {grade}")
-    header = [_("Cases"), _("Method"), *(c.format(grade=g) for c in columns for g in grades)]
+    header = [_("Shifts"), _("Method"), *(c.format(grade=g) for c in columns for g in grades)]
     note = _(
         "The paper reports over 90% on quiet shifts and poor accuracy on hazardous ones. Our "
         "reading: E is the geophone energy, and each subset scores the same held-out answers."
@@ -120,7 +120,7 @@ def _summary(study: SeismicStudy) -> list[Block]:
             figures = *np.quantile(known, [0, 0.25, 0.5, 0.75, 1]), known.mean()
             rows.append([each.title, *map(measure, figures)])
     header = [_("Indicator"), _("Least"), "25%", _("Median"), "75%", _("Most"), _("Mean")]
-    return [Paragraph(text), Grid(header, rows)]
+    return [Paragraph(text), Grid(header, rows, _("The indicators in those shifts"))]
 
 
 def _linearity(study: SeismicStudy) -> Chart:

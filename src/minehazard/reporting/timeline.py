@@ -11,6 +11,7 @@ from minehazard.arrays import Floats, Ints, Mask
 from minehazard.hazards.seismic import HAZARDOUS_ENERGY
 from minehazard.i18n import _
 from minehazard.reporting.document import Chart
+from minehazard.reporting.formats import measure
 from minehazard.reporting.palette import BLUE, GREY, INK, ORANGE, RED
 
 if TYPE_CHECKING:
@@ -98,6 +99,7 @@ def _tremors(axes: Axes, shifts: Timeline, middles: Floats) -> None:
         axes.plot(middles[other], heights[other], ".", color=GREY, ms=3, label=_("Other tremors"))
         axes.axhline(HAZARDOUS_ENERGY, color=GREY, linewidth=0.6)
         axes.set(yscale="log", ylabel=_("Largest tremor (J)"))
+        axes.yaxis.set_major_formatter(lambda joules, _place: measure(joules))
     caught, missed = (shifts.hazardous & (shifts.alarms == alarm) for alarm in (1, 0))
     size = 5 if len(middles) < _MOST_VECTOR_MARKS else 3.5
     axes.plot(
