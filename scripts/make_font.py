@@ -12,7 +12,7 @@ from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTCollection
 
-from minehazard.reporting.fonts import FAMILY, FILE
+from minehazard.reporting.render.fonts import FAMILY, FILE
 
 BLOCKS = [(0x20, 0x17F), (0x391, 0x3C9), (0x2010, 0x22FF), (0x3000, 0x301F), (0x3380, 0x33DF)]
 MINING_WORDS = "硐矸碴砼碹窿垱塬崮磜滘埇硚栒"  # Terms and places; some are not in GB 2312.

@@ -6,7 +6,7 @@ import minehazard as mh
 from minehazard.cli import main
 from minehazard.estimators import EntropyLightGBM
 from minehazard.reporting import rules
-from minehazard.reporting.drawing import chart_svg
+from minehazard.reporting.render.drawing import chart_svg
 from minehazard.reporting.study import describe
 from minehazard.studies import bench, goaf, rockburst, water_inrush
 from minehazard.workflows import methods

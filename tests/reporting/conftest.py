@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from minehazard.reporting.drawing import chart_svg
+from minehazard.reporting.render.drawing import chart_svg
 
 
 @pytest.fixture

@@ -15,9 +15,9 @@ from minehazard.i18n import language
 from minehazard.models.model import built_in
 from minehazard.reporting.assess import describe
 from minehazard.reporting.document import Grid
-from minehazard.reporting.html import page_html
 from minehazard.reporting.output import report_bytes
-from minehazard.reporting.terminal import show
+from minehazard.reporting.render.html import page_html
+from minehazard.reporting.render.terminal import show
 from minehazard.validation.estimate import Estimate
 from minehazard.workflows.assess import assess_file
 
@@ -170,7 +170,9 @@ def test_a_long_table_gives_a_small_report_that_finds_its_one_bad_row():
 def test_the_terminal_needs_no_plotting_or_document_library():
     script = f"""
 import sys
-from minehazard.reporting import assess, output, terminal
+from minehazard.reporting import assess
+from minehazard.reporting import output
+from minehazard.reporting.render import terminal
 from minehazard.workflows.assess import assess_file
 for hazard, file in {FILES}.items():
     terminal.show(assess.describe(assess_file(hazard, file)))

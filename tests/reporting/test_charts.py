@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
 
-from minehazard.reporting import charts
-from minehazard.reporting.charts import Series
-from minehazard.reporting.palette import BLUE, ORANGE, grade_fills
+from minehazard.reporting.figures import charts
+from minehazard.reporting.figures.charts import Series
+from minehazard.reporting.figures.palette import BLUE, ORANGE, grade_fills
 
 pytestmark = pytest.mark.filterwarnings("error")
 

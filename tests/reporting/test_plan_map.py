@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minehazard.reporting.plan_map import Floor, interpolate, plan_map
-from minehazard.reporting.site_charts import Sites, profile, worst_along, worst_in_each_cell
+from minehazard.reporting.figures.plan_map import Floor, interpolate, plan_map
+from minehazard.reporting.figures.site_charts import Sites, profile, worst_along, worst_in_each_cell
 
 pytestmark = pytest.mark.filterwarnings("error")
 

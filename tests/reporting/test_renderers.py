@@ -20,7 +20,6 @@ from rich.console import Console
 
 from minehazard.errors import InputError
 from minehazard.i18n import current_language, language
-from minehazard.reporting import fonts, terminal
 from minehazard.reporting.document import (
     Bullets,
     Chart,
@@ -31,10 +30,11 @@ from minehazard.reporting.document import (
     Paragraph,
     Section,
 )
-from minehazard.reporting.drawing import chart_png, chart_svg
-from minehazard.reporting.html import body_html, page_html
 from minehazard.reporting.layout import fit, printable, shorten
 from minehazard.reporting.output import report_bytes, write_charts, write_report
+from minehazard.reporting.render import fonts, terminal
+from minehazard.reporting.render.drawing import chart_png, chart_svg
+from minehazard.reporting.render.html import body_html, page_html
 
 AWKWARD = '<script>alert("x")</script> =1+1 $\\frac{$ [bold]{{7*7}} & --> 终南山'
 
@@ -162,7 +162,7 @@ def test_word_carries_its_chinese_where_the_system_may_have_none(monkeypatch):
 
 
 def test_word_names_the_system_face_on_windows(monkeypatch):
-    monkeypatch.setattr("minehazard.reporting.word._ALWAYS_HAVE_CHINESE", [sys.platform])
+    monkeypatch.setattr("minehazard.reporting.render.word._ALWAYS_HAVE_CHINESE", [sys.platform])
     assert b'w:eastAsia="Microsoft YaHei"' in word_part(everywhere("岩爆"), "styles.xml")
 
 

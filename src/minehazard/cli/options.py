@@ -139,7 +139,7 @@ def present(
 ) -> None:
     """Write the report and charts, show `document`, and name those and the files `written`."""
     from minehazard.reporting.output import write_charts, write_report
-    from minehazard.reporting.terminal import show
+    from minehazard.reporting.render.terminal import show
 
     if report:
         write_report(document, report)

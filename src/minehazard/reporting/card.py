@@ -7,8 +7,8 @@ import numpy as np
 from minehazard.hazards.base import Hazard
 from minehazard.i18n import _, listing, sentences
 from minehazard.models.card import Baseline, Card
-from minehazard.reporting import charts
 from minehazard.reporting.document import Block, Cell, Facts, Grid, Paragraph, Section
+from minehazard.reporting.figures import charts
 from minehazard.reporting.formats import graded, interval, number, percent
 from minehazard.reporting.scores import (
     HEADLINE,

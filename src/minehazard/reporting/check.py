@@ -1,9 +1,9 @@
 """A check of cases as a document."""
 
 from minehazard.i18n import _
-from minehazard.reporting import charts
 from minehazard.reporting.closing import closing
 from minehazard.reporting.document import Block, Bullets, Cell, Document, Grid, Paragraph, Section
+from minehazard.reporting.figures import charts
 from minehazard.reporting.formats import graded, number
 from minehazard.workflows.cases import Cases
 from minehazard.workflows.check import Check

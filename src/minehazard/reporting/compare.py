@@ -3,11 +3,11 @@
 import numpy as np
 
 from minehazard.i18n import _, listing, sentences
-from minehazard.reporting import charts
 from minehazard.reporting.card import against_rules
 from minehazard.reporting.check import findings
 from minehazard.reporting.closing import closing
 from minehazard.reporting.document import Block, Chart, Document, Grid, Paragraph, Section
+from minehazard.reporting.figures import charts
 from minehazard.reporting.formats import number
 from minehazard.reporting.scores import (
     HEADLINE,

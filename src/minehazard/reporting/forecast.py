@@ -8,7 +8,6 @@ import pandas as pd
 from minehazard.hazards.base import UNGRADED
 from minehazard.hazards.seismic import HAZARD
 from minehazard.i18n import _, capital, listing, sentences
-from minehazard.reporting import charts
 from minehazard.reporting.closing import closing
 from minehazard.reporting.document import (
     Block,
@@ -21,8 +20,9 @@ from minehazard.reporting.document import (
     Paragraph,
     Section,
 )
+from minehazard.reporting.figures import charts
+from minehazard.reporting.figures.timeline import Timeline, timeline
 from minehazard.reporting.formats import BLANK, graded, interval, measure, number, percent
-from minehazard.reporting.timeline import Timeline, timeline
 from minehazard.workflows.forecast import ALWAYS_QUIET, Outlook
 from minehazard.workflows.forecasting.catalogue import moment
 from minehazard.workflows.forecasting.skill import Skill, Tally

@@ -14,10 +14,10 @@ REPORT_SUFFIXES = (".html", ".docx")
 def report_bytes(document: Document, suffix: str) -> bytes:
     """The contents of a report file, where `suffix` is ".html" or ".docx"."""
     if suffix == ".docx":
-        from minehazard.reporting.word import word_bytes
+        from minehazard.reporting.render.word import word_bytes
 
         return word_bytes(document)
-    from minehazard.reporting.html import page_html
+    from minehazard.reporting.render.html import page_html
 
     return page_html(document).encode()
 
@@ -33,7 +33,7 @@ def write_charts(document: Document, folder: StrPath) -> list[Path]:
 
     A file's name starts with the number that its figure has in the report.
     """
-    from minehazard.reporting.drawing import chart_png, chart_svg
+    from minehazard.reporting.render.drawing import chart_png, chart_svg
 
     try:
         Path(folder).mkdir(exist_ok=True)

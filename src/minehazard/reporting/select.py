@@ -9,11 +9,11 @@ from minehazard.estimators.rfe import ForestRFE
 from minehazard.hazards.goaf import PAPER
 from minehazard.hazards.indicator import Indicator
 from minehazard.i18n import _, listing, sentences
-from minehazard.reporting import charts
 from minehazard.reporting.card import against_rules, beside_rules
 from minehazard.reporting.check import findings
 from minehazard.reporting.closing import closing
 from minehazard.reporting.document import Block, Document, Grid, Paragraph, Section
+from minehazard.reporting.figures import charts
 from minehazard.reporting.formats import number, percent
 from minehazard.reporting.scores import how_tested, score
 from minehazard.workflows.select import Selection

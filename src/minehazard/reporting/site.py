@@ -3,7 +3,7 @@
 import math
 
 from minehazard.i18n import _, capital
-from minehazard.reporting import assess_tables as tables
+from minehazard.reporting.assess import tables
 from minehazard.reporting.card import verdict
 from minehazard.reporting.document import Block, Bullets, Document, Facts, Grid, Paragraph, Section
 from minehazard.reporting.formats import measure

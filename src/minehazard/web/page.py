@@ -11,8 +11,8 @@ from minehazard import hazards
 from minehazard.errors import InputError
 from minehazard.i18n import _, language
 from minehazard.models.model import Model, load
-from minehazard.reporting import fonts
-from minehazard.reporting.html import stylesheet
+from minehazard.reporting.render import fonts
+from minehazard.reporting.render.html import stylesheet
 from minehazard.web.forecast_tab import ForecastTab
 from minehazard.web.learn_tab import LearnTab
 from minehazard.web.site_tab import SiteTab

@@ -13,7 +13,7 @@ from nicegui import ui
 
 from minehazard.errors import InputError
 from minehazard.i18n import _, current_language
-from minehazard.reporting import fonts
+from minehazard.reporting.render import fonts
 from minehazard.web.guard import Guard
 from minehazard.web.page import Page
 

@@ -13,8 +13,8 @@ from nicegui import ui
 from minehazard.errors import InputError
 from minehazard.i18n import _
 from minehazard.reporting.document import Document
-from minehazard.reporting.html import body_html
 from minehazard.reporting.output import write_report
+from minehazard.reporting.render.html import body_html
 from minehazard.web.visit import Visit
 
 T = TypeVar("T")

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from minehazard.i18n import _, sentences
-from minehazard.reporting import study_parts as parts
 from minehazard.reporting.document import Block, Chart, Grid, Paragraph, Section
+from minehazard.reporting.figures.palette import BLUE, INK, ORANGE, SERIES
 from minehazard.reporting.formats import interval, measure, number, percent
-from minehazard.reporting.palette import BLUE, INK, ORANGE, SERIES
+from minehazard.reporting.study import parts
 from minehazard.studies.rockburst import MAIN, REPORTED, RockburstStudy
 
 if TYPE_CHECKING:

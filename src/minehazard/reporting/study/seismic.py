@@ -9,11 +9,11 @@ import numpy as np
 
 from minehazard.arrays import Mask
 from minehazard.i18n import _, capital
-from minehazard.reporting import charts
 from minehazard.reporting.document import Block, Chart, Grid, Paragraph, Section
+from minehazard.reporting.figures import charts
+from minehazard.reporting.figures.palette import BLUE, ORANGE
 from minehazard.reporting.formats import BLANK, interval, measure, number, percent
 from minehazard.reporting.layout import shorten
-from minehazard.reporting.palette import BLUE, ORANGE
 from minehazard.reporting.scores import score
 from minehazard.studies.results import Outcome
 from minehazard.studies.seismic import SeismicStudy

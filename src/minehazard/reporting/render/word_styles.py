@@ -14,7 +14,7 @@ from docx.oxml.ns import nsdecls, qn
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Mm, Pt, RGBColor
 
-from minehazard.reporting import fonts
+from minehazard.reporting.render import fonts
 
 TEXT_WIDTH = Mm(170)
 TABLE_STYLE = "Report Table"

@@ -16,8 +16,7 @@ from numpy.typing import ArrayLike
 from minehazard.arrays import Floats, Ints
 from minehazard.i18n import _
 from minehazard.reporting.document import Chart
-from minehazard.reporting.layout import shorten
-from minehazard.reporting.palette import (
+from minehazard.reporting.figures.palette import (
     BLUE,
     FAINT,
     GREY,
@@ -27,6 +26,7 @@ from minehazard.reporting.palette import (
     SERIES,
     grade_fills,
 )
+from minehazard.reporting.layout import shorten
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

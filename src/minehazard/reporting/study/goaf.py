@@ -8,12 +8,12 @@ import numpy as np
 
 from minehazard.hazards.goaf import LIMITS
 from minehazard.i18n import _, listing, sentences
-from minehazard.reporting import study_parts as parts
 from minehazard.reporting.document import Block, Chart, Grid, Paragraph, Section
+from minehazard.reporting.figures.palette import GREY, INK, MARKERS, grade_fills
 from minehazard.reporting.formats import measure, number
 from minehazard.reporting.layout import shorten
-from minehazard.reporting.palette import GREY, INK, MARKERS, grade_fills
 from minehazard.reporting.select import ranking
+from minehazard.reporting.study import parts
 from minehazard.studies.goaf import CONFUSION, RANKING, GoafStudy
 
 if TYPE_CHECKING:

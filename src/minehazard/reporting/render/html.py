@@ -8,7 +8,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from minehazard.i18n import language
-from minehazard.reporting import fonts
 from minehazard.reporting.closing import signatures
 from minehazard.reporting.document import Chart, Document
 from minehazard.reporting.layout import (
@@ -20,6 +19,7 @@ from minehazard.reporting.layout import (
     numeric_columns,
     printable,
 )
+from minehazard.reporting.render import fonts
 from minehazard.tables.colours import grade_colours
 
 
@@ -59,7 +59,7 @@ def stylesheet() -> str:
 
 def chart_address(chart: Chart) -> str:
     """`chart` as the `src` of an image."""
-    from minehazard.reporting.drawing import chart_svg
+    from minehazard.reporting.render.drawing import chart_svg
 
     return _data_address("image/svg+xml", chart_svg(chart).encode())
 

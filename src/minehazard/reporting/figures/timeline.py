@@ -11,8 +11,8 @@ from minehazard.arrays import Floats, Ints, Mask
 from minehazard.hazards.seismic import HAZARDOUS_ENERGY
 from minehazard.i18n import _
 from minehazard.reporting.document import Chart
+from minehazard.reporting.figures.palette import BLUE, GREY, INK, ORANGE, RED
 from minehazard.reporting.formats import measure
-from minehazard.reporting.palette import BLUE, GREY, INK, ORANGE, RED
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 from minehazard.i18n import language
-from minehazard.reporting import fonts
 from minehazard.reporting.document import Chart
-from minehazard.reporting.palette import FAINT, GREY, INK, SERIES
+from minehazard.reporting.figures.palette import FAINT, GREY, INK, SERIES
+from minehazard.reporting.render import fonts
 
 WIDTH = 6.7  # inches: an A4 page less its margins
 DPI = 300

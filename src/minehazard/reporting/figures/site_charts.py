@@ -14,10 +14,10 @@ import numpy as np
 from minehazard.arrays import Floats, Ints, Mask
 from minehazard.hazards.base import UNGRADED
 from minehazard.i18n import _, sentences
-from minehazard.reporting.charts import brief_grades, name_rows, rows_height
 from minehazard.reporting.document import Chart
+from minehazard.reporting.figures.charts import brief_grades, name_rows, rows_height
+from minehazard.reporting.figures.palette import GREY, INK, MARKERS, grade_fills
 from minehazard.reporting.layout import shorten
-from minehazard.reporting.palette import GREY, INK, MARKERS, grade_fills
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -27,7 +27,6 @@ from minehazard.reporting.document import (
     Grid,
     Paragraph,
 )
-from minehazard.reporting.fonts import font_for
 from minehazard.reporting.layout import (
     PAGE_COLUMNS,
     PAGE_GAP,
@@ -38,7 +37,8 @@ from minehazard.reporting.layout import (
     printable,
     shorten,
 )
-from minehazard.reporting.word_styles import (
+from minehazard.reporting.render.fonts import font_for
+from minehazard.reporting.render.word_styles import (
     TABLE_STYLE,
     TEXT_WIDTH,
     blank_file,
@@ -91,7 +91,7 @@ def _add_block(file: WordFile, block: Block) -> None:
             for piece, widths in fit(block, PAGE_COLUMNS, PAGE_GAP):
                 _add_grid(file, piece, [width + PAGE_GAP for width in widths])
         case Chart(caption=caption):
-            from minehazard.reporting.drawing import chart_png
+            from minehazard.reporting.render.drawing import chart_png
 
             run = file.add_paragraph(style="Picture").add_run()
             picture = run.add_picture(BytesIO(chart_png(block)), TEXT_WIDTH)

@@ -15,9 +15,9 @@ from minehazard.studies.results import Line, Study
 
 
 def describe(study: Study) -> Document:
-    """Each paper's module, study_NAME.py, gives its `protocol` in words and its `sections`."""
+    """Each paper's module here gives its `protocol` in words and its `sections`."""
     cases, paper, card = study.cases, study.paper, study.card
-    own = import_module(f"{__name__}_{paper.name.replace('-', '_')}")
+    own = import_module(f"{__name__}.{paper.name.replace('-', '_')}")
     figure, reported, protocol, leak_free = _cells(study.lines[0])
     claim = _(
         "{figure}: the paper reports {reported}. On this file its protocol gives {protocol}, and "

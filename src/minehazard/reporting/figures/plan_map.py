@@ -10,8 +10,8 @@ import numpy as np
 from minehazard.arrays import Floats
 from minehazard.i18n import _, sentences
 from minehazard.reporting.document import Chart
-from minehazard.reporting.palette import INK, grade_fills
-from minehazard.reporting.site_charts import Sites, mark_sites, thinning
+from minehazard.reporting.figures.palette import INK, grade_fills
+from minehazard.reporting.figures.site_charts import Sites, mark_sites, thinning
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,8 +6,8 @@ import numpy as np
 
 from minehazard.arrays import Floats, Ints
 from minehazard.i18n import _, listing
-from minehazard.reporting import charts
 from minehazard.reporting.document import Block, Cell, Grid, Paragraph, Section
+from minehazard.reporting.figures import charts
 from minehazard.reporting.formats import BLANK, graded, measure
 from minehazard.studies.new_cases import NewCases
 from minehazard.studies.results import Outcome, Pair, Study

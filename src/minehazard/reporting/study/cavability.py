@@ -3,10 +3,10 @@
 import numpy as np
 
 from minehazard.i18n import _
-from minehazard.reporting import charts
-from minehazard.reporting import study_parts as parts
 from minehazard.reporting.document import Block, Grid, Section
+from minehazard.reporting.figures import charts
 from minehazard.reporting.formats import number, percent
+from minehazard.reporting.study import parts
 from minehazard.studies.cavability import RANKING, CavabilityStudy
 
 

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from minehazard.i18n import _, capital, listing, sentences
-from minehazard.reporting import assess_charts as charts
-from minehazard.reporting import assess_tables as tables
+from minehazard.reporting.assess import charts, tables
 from minehazard.reporting.card import trust, verdict
 from minehazard.reporting.closing import closing
 from minehazard.reporting.document import Block, Bullets, Document, Grid, Paragraph, Section

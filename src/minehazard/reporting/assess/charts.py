@@ -8,10 +8,16 @@ import pandas as pd
 from minehazard.hazards import water_inrush
 from minehazard.hazards.base import UNGRADED
 from minehazard.i18n import _, sentences
-from minehazard.reporting.assess_tables import ROLES, axis, worst_first
+from minehazard.reporting.assess.tables import ROLES, axis, worst_first
 from minehazard.reporting.document import Chart
-from minehazard.reporting.plan_map import Floor, plan_map
-from minehazard.reporting.site_charts import Index, Sites, grade_ranges, profile, two_criteria
+from minehazard.reporting.figures.plan_map import Floor, plan_map
+from minehazard.reporting.figures.site_charts import (
+    Index,
+    Sites,
+    grade_ranges,
+    profile,
+    two_criteria,
+)
 from minehazard.workflows.summary import Summary
 
 MOST_LINES = 30  # Of a longer table, half as many.

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from minehazard.i18n import _
-from minehazard.reporting import charts, rules
-from minehazard.reporting import study_parts as parts
+from minehazard.reporting import rules
 from minehazard.reporting.document import Block, Chart, Grid, Paragraph, Section
+from minehazard.reporting.figures import charts
 from minehazard.reporting.formats import BLANK, graded, measure, number, percent
+from minehazard.reporting.study import parts
 from minehazard.studies.results import Pair
 from minehazard.studies.water_inrush import (
     COST_SWEEP,

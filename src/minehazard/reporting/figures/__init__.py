@@ -1,0 +1,1 @@
+"""The charts that documents share. Matplotlib loads only when one is drawn."""

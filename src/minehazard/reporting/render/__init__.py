@@ -1,0 +1,1 @@
+"""Any document as terminal text, HTML or Word, and any chart as an image."""
