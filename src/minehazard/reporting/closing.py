@@ -1,10 +1,11 @@
 """The last section of every report: what it was made from, and by what."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 
 from minehazard import __version__
-from minehazard.i18n import _
+from minehazard.hazards.base import Criterion
+from minehazard.i18n import _, capital, listing
 from minehazard.reporting.document import Block, Bullets, Facts, Paragraph, Section
 
 
@@ -31,6 +32,15 @@ def closing(
         blocks += [Paragraph(_("Sources:")), Bullets(list(dict.fromkeys(sources)))]
     blocks += [Facts([(label, value) for label, value in record if value]), Paragraph(notice)]
     return Section(_("Record and sources"), blocks, report_only=True)
+
+
+def citations(criteria: Iterable[Criterion], known: Collection[str]) -> list[str]:
+    """Each source of `criteria` after their names, but for the untranslated ones `known`."""
+    cited: dict[str, list[str]] = {}
+    for criterion in criteria:
+        if criterion.citation not in known:
+            cited.setdefault(criterion.citation, []).append(_(criterion.label))
+    return [capital(_("{a}: {b}", a=listing(names), b=_(text))) for text, names in cited.items()]
 
 
 def signatures() -> tuple[list[str], list[str]]:

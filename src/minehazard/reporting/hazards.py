@@ -4,6 +4,7 @@ from minehazard import hazards
 from minehazard.hazards.base import Criterion, Hazard
 from minehazard.i18n import _, capital, listing
 from minehazard.models.model import built_in
+from minehazard.reporting.closing import citations
 from minehazard.reporting.document import Bullets, Document, Facts, Grid, Paragraph, Section
 from minehazard.tables.template import allowed
 
@@ -48,15 +49,8 @@ def describe(hazard: Hazard) -> Document:
     caveats = hazard.formula.caveats if hazard.formula else ()
     assumed = [_(each.assumption) for each in hazard.derivations if each.assumption]
     settings = [(each.name, _(each.help)) for each in hazard.settings]
-    cited = [
-        _(
-            "{a}: {b}",
-            a=listing(_(c.label) for c in hazard.criteria if c.citation == citation),
-            b=_(citation),
-        )
-        for citation in dict.fromkeys(each.citation for each in hazard.criteria)
-        if citation not in (hazard.paper, *hazard.sources)
-    ]
+    sources = hazard.paper, *hazard.sources
+    cited = [*map(_, sources), *citations(hazard.criteria, sources)]
     sections = [
         Section(
             "", [Facts(facts), *(Paragraph(_(text)) for text in (hazard.scope, *caveats) if text)]
@@ -65,7 +59,7 @@ def describe(hazard: Hazard) -> Document:
         Section(_("Worked out where blank"), [Bullets(assumed)] if assumed else []),
         Section(_("Criteria"), [criteria] if hazard.criteria else []),
         Section(_("Settings, with --set"), [Facts(settings)] if settings else []),
-        Section(_("Sources"), [Bullets([*map(_, (hazard.paper, *hazard.sources)), *cited])]),
+        Section(_("Sources"), [Bullets(cited)]),
     ]
     return Document(f"{hazard.title} ({hazard.name})", sections)
 

@@ -105,7 +105,7 @@ def fit(grid: Grid, width: int, gap: int) -> list[tuple[Grid, list[int]]]:
         if needed > width and len(parts[-1]) > 1:
             parts.append([0])
         parts[-1].append(column)
-    fitted = []
+    fitted: list[tuple[Grid, list[int]]] = []
     for part in parts:
         rows = [[row[index] for index in part] for row in grid.rows]
         piece = replace(grid, header=[grid.header[index] for index in part], rows=rows)

@@ -6,7 +6,7 @@ import pandas as pd
 from minehazard.i18n import _, capital, listing, sentences
 from minehazard.reporting.assess import charts, tables
 from minehazard.reporting.card import trust, verdict
-from minehazard.reporting.closing import closing
+from minehazard.reporting.closing import citations, closing
 from minehazard.reporting.document import Block, Bullets, Document, Grid, Paragraph, Section
 from minehazard.reporting.formats import number
 from minehazard.reporting.layout import shorten
@@ -226,16 +226,9 @@ def _appendix(summary: Summary, rows: pd.DataFrame) -> list[Block]:
 
 def _record(summary: Summary) -> Section:
     hazard, facts = summary.hazard, [(_("Method"), _method(summary))]
-    sources = [_(source) for source in hazard.sources]
+    sources = [hazard.paper, *hazard.sources]
     if summary.model:
         facts.append((_("Fingerprint of its cases"), summary.model.card.fingerprint))
-        sources = sources if summary.is_built_in else []
-    else:
-        sources.insert(0, _(hazard.paper))
-    cited: dict[str, list[str]] = {}
-    for criterion in summary.plan.criteria:
-        cited.setdefault(_(criterion.citation), []).append(_(criterion.label))
-    for citation, labels in cited.items():
-        if citation not in sources:
-            sources.append(capital(_("{a}: {b}", a=listing(labels), b=citation)))
-    return closing(summary.source, summary.fingerprint, facts, sources)
+        sources = list(hazard.sources) if summary.is_built_in else []
+    cited = [*map(_, sources), *citations(summary.plan.criteria, sources)]
+    return closing(summary.source, summary.fingerprint, facts, cited)

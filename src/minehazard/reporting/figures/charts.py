@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from minehazard.arrays import Floats, Ints
-from minehazard.i18n import _
+from minehazard.i18n import _, sentences
 from minehazard.reporting.document import Chart
 from minehazard.reporting.figures.palette import (
     BLUE,
@@ -70,10 +70,8 @@ def confusion(counts: ArrayLike, grades: Sequence[str], caption: str = "") -> Ch
         axes.set(xlabel=_("Grade given"), ylabel=_("Grade observed"))
         axes.tick_params(length=0)
 
-    caption = caption or _(
-        "Cases by the grade observed and the grade given. Framed cells are right; "
-        "those to their left were graded too low."
-    )
+    key = _("Framed cells are right; those to their left were graded too low.")
+    caption = sentences([caption or _("Cases by the grade observed and the grade given."), key])
     return Chart("confusion", caption, draw, min(1.0 + 0.45 * len(grades), 4.0))
 
 
