@@ -52,7 +52,12 @@ def cost_matrix(costs: Floats) -> Floats:
 
 def most_probable(scores: Floats) -> Ints:
     """The grade with the highest score in each row. A tie goes to the worse grade."""
-    return scores.shape[1] - 1 - scores.round(9)[:, ::-1].argmax(axis=1)
+    # One pass a grade: argmax along so short an axis is three times slower.
+    grades, (best, *others) = np.zeros(len(scores), np.intp), scores.round(9).T
+    for grade, column in enumerate(others, start=1):
+        grades = np.maximum(grades, grade * (column >= best))
+        best = np.maximum(best, column)
+    return grades
 
 
 def least_cost(probabilities: Floats, costs: Floats) -> Ints:
@@ -61,7 +66,7 @@ def least_cost(probabilities: Floats, costs: Floats) -> Ints:
     >>> least_cost(np.array([[0.8, 0.2], [0.75, 0.25]]), np.array([3.0]))
     array([0, 1])
     """
-    return most_probable(-probabilities @ cost_matrix(costs))
+    return most_probable((-cost_matrix(costs).T @ probabilities.T).T)
 
 
 def decide(

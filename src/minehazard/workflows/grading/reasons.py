@@ -1,6 +1,7 @@
 """Why a row has its grade, and the least change that would lower it."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from minehazard.arrays import Floats, Ints
 from minehazard.hazards.base import Verdict
 from minehazard.hazards.indicator import Indicator, Values
-from minehazard.i18n import _, capital, listing, sentences
+from minehazard.i18n import _, capital, current_language, listing, sentences
 from minehazard.tables.numbers import Span
 from minehazard.workflows.grading.assessors import Assessor
 from minehazard.workflows.grading.sweep import take
@@ -79,21 +80,25 @@ def remedies(assessor: Assessor, values: Values, verdict: Verdict) -> tuple[Ints
         smallest[rows] = change[better]
         own, distinct = pd.factorize(keys)
         codes[rows] = own + len(texts)
-        template = (
-            _("{indicator} at “{value}” gives {grade}.")
-            if lever.scored
-            else _("{indicator} down to {value} gives {grade}.")
-            if lever.danger > 0
-            else _("{indicator} up to {value} gives {grade}.")
-        )
-        name, short = capital(lever.words), [grade.short for grade in assessor.hazard.grades]
-        texts += [
-            template.format(
-                indicator=name, value=lever.show(ladder[key // 128]), grade=short[key % 128]
-            )
-            for key in distinct.tolist()
-        ]
+        steps, short = divmod(distinct, 128), tuple(grade.short for grade in assessor.hazard.grades)
+        write = _advice(lever, current_language())
+        texts += map(write, ladder[steps[0]].tolist(), np.take(short, steps[1]).tolist())
     return codes, texts
+
+
+@lru_cache(maxsize=32)
+def _advice(lever: Indicator, language: str) -> Callable[[float, str], str]:
+    """Writes the sentence for a value and a grade. A long file asks for the same ones often."""
+    if lever.scored:
+        template = _("{indicator} at “{value}” gives {grade}.")
+    elif lever.danger > 0:
+        template = _("{indicator} down to {value} gives {grade}.")
+    else:
+        template = _("{indicator} up to {value} gives {grade}.")
+    name = capital(lever.words)
+    return cache(
+        lambda value, grade: template.format(indicator=name, value=lever.show(value), grade=grade)
+    )
 
 
 def _needed(assessor: Assessor) -> set[str]:
