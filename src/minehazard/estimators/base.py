@@ -46,7 +46,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self.predictor_.probabilities(X)
 
     def predict(self, X: Any) -> Any:
-        """The method's own verdict if it has one, and otherwise the most probable class."""
+        """The method's own verdict if it has one, and otherwise the most probable class.
+
+        A tie goes to the first class, as scikit-learn requires. Assessments do not come this way.
+        """
         X = self._checked(X)
         own = self.predictor_.verdicts(X)
         return self.classes_[

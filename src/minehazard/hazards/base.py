@@ -8,9 +8,10 @@ import numpy as np
 
 from minehazard.arrays import Floats, Ints, Mask
 from minehazard.hazards.indicator import Derivation, Indicator, Step, Values, derive
-from minehazard.i18n import _, capital
+from minehazard.i18n import _, capital, listing
 
 UNGRADED = -1
+DEFAULT_MISS_COST = 3.0
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,13 @@ class Formula:
     def inputs(self) -> tuple[str, ...]:
         return (*self.needs, *self.uses)
 
+    def where_known(self, values: Values) -> Ints:
+        """The assessed grades, and UNGRADED for rows that lack what it needs."""
+        known = ~np.isnan([values[name] for name in self.needs]).any(axis=0)
+        grades = np.full(known.shape, UNGRADED)
+        grades[known] = self.grade({name: each[known] for name, each in values.items()}).assessed
+        return grades
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -137,7 +145,7 @@ class Hazard:
     scope: str = ""
     paper: str = ""
     method: str = "forest"  # The paper's.
-    miss_cost: float = 3.0
+    miss_cost: float = DEFAULT_MISS_COST
     grade_headers: str = ""
     derivations: tuple[Derivation, ...] = ()
     criteria: tuple[Criterion, ...] = ()
@@ -166,6 +174,13 @@ class Hazard:
     def ratios(self) -> dict[str, Derivation]:
         """The indicators that others define, and how."""
         return {each.target: each for each in self.derivations if each.definition}
+
+    def costs_in_words(self, costs: Iterable[float]) -> str:
+        """What a step too low costs: one figure, or one for each limit."""
+        figures = [f"{cost:.3g}" for cost in costs]
+        limits = zip(figures, self.grades[1:], strict=False)
+        each = (_("{cost} below {grade}", cost=cost, grade=grade.short) for cost, grade in limits)
+        return listing(each) if len(set(figures)) > 1 else figures[0]
 
     def derive(self, values: Values) -> tuple[dict[str, Floats], list[Step]]:
         """`values` with all that can be worked out from them, and how it was."""

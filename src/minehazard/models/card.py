@@ -43,10 +43,6 @@ class Baseline:
     scores: Mapping[str, Estimate]
     difference: Estimate  # the model's weighted error less this rule's, paired
 
-    @property
-    def beaten(self) -> bool:
-        return self.difference.sign < 0
-
 
 @dataclass(frozen=True)
 class Bin:
@@ -106,6 +102,5 @@ class Card:
 
     @property
     def unbeaten(self) -> list[Baseline]:
-        """The rules that the model is not clearly better than, the strongest first."""
-        rules = (rule for rule in self.baselines if rule.difference.known and not rule.beaten)
-        return sorted(rules, key=lambda rule: -rule.difference.value)
+        """The rules that the model is not shown to be better than."""
+        return [rule for rule in self.baselines if rule.difference.sign >= 0]

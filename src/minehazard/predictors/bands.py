@@ -7,7 +7,8 @@ import numpy as np
 
 from minehazard.arrays import Floats, Ints
 from minehazard.predictors.base import Predictor, require
-from minehazard.predictors.ordinal import Ordinal, logistic
+from minehazard.predictors.links import logistic, softmax
+from minehazard.predictors.ordinal import Ordinal
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +60,3 @@ class Bands(Predictor):
 
     def _distances(self, X: Floats) -> Floats:
         return (self._log_odds(X)[:, None] - np.log(self.limits / (1 - self.limits))).round(9)
-
-
-def softmax(scores: Floats) -> Floats:
-    """Probabilities from their logarithms, each row of which is known up to a constant."""
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)

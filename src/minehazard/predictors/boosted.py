@@ -6,8 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from minehazard.arrays import Floats
-from minehazard.predictors.bands import softmax
 from minehazard.predictors.base import Predictor, require
+from minehazard.predictors.links import softmax
 from minehazard.predictors.trees import Nodes
 
 

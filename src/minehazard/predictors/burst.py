@@ -7,7 +7,7 @@ import numpy as np
 
 from minehazard.arrays import Floats
 from minehazard.predictors.base import Predictor, require
-from minehazard.predictors.ordinal import class_shares, logistic
+from minehazard.predictors.links import class_shares, logistic
 
 
 @dataclass(frozen=True, eq=False)

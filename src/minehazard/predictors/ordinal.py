@@ -7,22 +7,10 @@ import numpy as np
 
 from minehazard.arrays import Floats, Ints
 from minehazard.predictors.base import Predictor, require
+from minehazard.predictors.links import class_shares, logistic
 
 REACH = 4.0  # standard deviations, beyond which a value counts for no more
 NUMERIC = -1
-
-
-def logistic(score: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(score / 2)
-
-
-def class_shares(above: Floats) -> Floats:
-    """Each class's probability, from the probability of lying above each limit.
-
-    >>> class_shares(np.array([[0.75, 0.25]]))
-    array([[0.25, 0.5 , 0.25]])
-    """
-    return np.maximum(-np.diff(above, axis=1, prepend=1.0, append=0.0), 0.0)
 
 
 def box_cox(values: Floats, power: float) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 
 from minehazard.arrays import Floats, Ints, Mask
 from minehazard.predictors.base import Predictor, require
-from minehazard.predictors.ordinal import class_shares
+from minehazard.predictors.links import class_shares
 from minehazard.predictors.trees import LEAF, Nodes
 
 

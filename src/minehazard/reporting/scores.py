@@ -103,16 +103,12 @@ def how_tested(protocol: Protocol) -> str:
 
 def meanings(hazard: Hazard, dangerous_from: int, costs: Sequence[float]) -> Paragraph:
     """What the headline scores count, and at what costs."""
-    each = [
-        _("{cost} below {grade}", cost=f"{cost:.3g}", grade=grade.short)
-        for grade, cost in zip(hazard.grades[1:], costs, strict=False)
-    ]
     text = _(
         "Dangerous means {grades}. The miss rate is the share of dangerous cases graded as not "
         "dangerous, and the false alarm rate is the reverse. Weighted error is the mean cost of a "
         "grade, where a step too high costs 1 and a step too low costs {costs}. Lower is better "
         "for all three. Brackets hold 95% intervals.",
         grades=listing(grade.short for grade in hazard.grades[dangerous_from:]),
-        costs=listing(each) if len(set(costs)) > 1 else f"{costs[0]:.3g}",
+        costs=hazard.costs_in_words(costs),
     )
     return Paragraph(text, "small")

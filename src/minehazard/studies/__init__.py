@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from minehazard.progress import Progress
     from minehazard.studies.results import Study
     from minehazard.tables.sheet import Source
-    from minehazard.validation.parallel import Progress
 
 
 def study(

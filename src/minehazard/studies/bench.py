@@ -14,12 +14,13 @@ from minehazard.hazards.base import UNGRADED, Criterion, Grade, Hazard
 from minehazard.hazards.indicator import Values
 from minehazard.i18n import _, listing
 from minehazard.models.card import Card
+from minehazard.progress import Progress
 from minehazard.studies.results import Line, Outcome, Pair
 from minehazard.tables import limits
 from minehazard.tables.reader import read_sheet
 from minehazard.tables.sheet import InputOptions, Source
 from minehazard.validation.fitting import Unfit
-from minehazard.validation.parallel import Progress, spread
+from minehazard.validation.parallel import spread
 from minehazard.validation.splitters import GroupedFolds, Split
 from minehazard.workflows import methods
 from minehazard.workflows.cases import Cases, read_cases

@@ -157,11 +157,10 @@ def _check_hints(sheet: Sheet, indicator: Indicator, unused: Iterable[str]) -> N
 
 
 def _indicator(hazard: Hazard, name: str) -> Indicator:
-    reading = Matcher(hazard.indicators).read(name)
-    if name in hazard.by_name or (reading and not reading.unit):
-        return hazard.by_name[
-            reading.indicator.name if name not in hazard.by_name and reading else name
-        ]
+    if name in hazard.by_name:
+        return hazard.by_name[name]
+    if (reading := Matcher(hazard.indicators).read(name)) and not reading.unit:
+        return reading.indicator
     names = [*hazard.by_name, *(setting.name for setting in hazard.settings)]
     raise InputError(
         _("“{name}” is not known here. Choose from {names}.", name=name, names=listing(names, 30))

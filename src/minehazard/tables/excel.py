@@ -59,6 +59,7 @@ class Excel(Writer):
         self._dates = {kind: self._style(num_format=form) for kind, form in _DATE_FORMATS.items()}
         self._headings = {**(headings(look.hazard) if look.hazard else {}), **look.headings}
         self._words = self._coded_columns(look.hazard) if look.hazard else {}
+        self._styles: list[Any] = []  # By column.
         self._row = 0
 
     def _style(self, **properties: Any) -> Any:
@@ -97,7 +98,6 @@ class Excel(Writer):
     def add(self, prepared: pd.DataFrame) -> None:
         check_rows(_("the table"), self._row + len(prepared))
         if not self.started:
-            self._styles: list[Any] = []
             self._start(prepared)
         self.started = True
         words = [self._words.get(name) for name in prepared]

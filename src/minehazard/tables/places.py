@@ -80,12 +80,23 @@ class Places:
         return np.fmin.reduce(ends), np.fmax.reduce(ends)
 
     def describe(self, sheet: Sheet) -> pd.DataFrame:
-        """Each row's `row` number, `id`, `start`, `end`, `x` and `y`."""
+        """Each row's `row` number, `id`, chainage as typed (`mark`), `start`, `end`, `x` and `y`."""
         ids = as_text(sheet.frame[self.id_column]).fillna("").array if self.id_column else ""
         start, end = self.extents(sheet)
+        ends = [self.matches[n].header for n in ("chainage", "chainage_to") if n in self.matches]
+        typed = sheet.frame[ends].apply(as_text).to_numpy(object, na_value="")
+        marks = ["–".join(filter(None, row)) for row in typed]
         x, y = (self._read(sheet, name).low for name in "xy")
         return pd.DataFrame(
-            {"row": sheet.rows, "id": ids, "start": start, "end": end, "x": x, "y": y}
+            {
+                "row": sheet.rows,
+                "id": ids,
+                "mark": marks,
+                "start": start,
+                "end": end,
+                "x": x,
+                "y": y,
+            }
         )
 
     def _read(self, sheet: Sheet, name: str) -> Numbers:

@@ -247,3 +247,8 @@ def _half_converted(days: Floats, year_first: Mask) -> bool:
     known = np.isfinite(days)
     early = pd.DatetimeIndex(days[known].astype("datetime64[D]")).day <= 12
     return bool(0 < early.sum() < len(early) and (early == year_first[known]).all())
+
+
+def check_order(order: str | None) -> None:
+    if order not in (None, *ORDERS):
+        raise InputError(_("--dates must be ymd, dmy or mdy."))

@@ -8,9 +8,10 @@ import numpy as np
 
 from minehazard.arrays import Floats, Ints
 from minehazard.predictors.base import Predictor
+from minehazard.progress import Progress
 from minehazard.validation.decision import Grading, decide, limit_costs
 from minehazard.validation.fitting import Recipe, fit
-from minehazard.validation.parallel import Progress, spread
+from minehazard.validation.parallel import spread
 from minehazard.validation.ranges import range_floors
 from minehazard.validation.scores import rps
 from minehazard.validation.splitters import Split

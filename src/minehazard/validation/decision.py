@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from minehazard.arrays import Floats, Ints
+from minehazard.errors import InputError
+from minehazard.hazards.base import DEFAULT_MISS_COST
+from minehazard.i18n import _
 
-DEFAULT_MISS_COST = 3.0
 RARE_SHARE = 0.10
 COVERAGE = 0.90
 
@@ -84,3 +86,8 @@ def decide(
         low = np.where(plausible, np.minimum(low, grade), low)
         high = np.where(plausible, np.maximum(high, grade), high)
     return Grading(assessed, likely, low, high, probabilities)
+
+
+def check_miss_cost(cost: float | None) -> None:
+    if cost is not None and not 0 < cost <= 1e6:
+        raise InputError(_("--miss-cost must be above 0 and at most 1,000,000."))

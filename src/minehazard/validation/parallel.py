@@ -7,15 +7,13 @@ from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
 from threadpoolctl import threadpool_limits
 
-Progress = Callable[[int, int], None]
+from minehazard.progress import Progress
+
 T = TypeVar("T")
 
 
 def spread(jobs: Sequence[Callable[[], T]], progress: Progress | None = None) -> list[T]:
-    """Run `jobs`, by default in a thread for each core, and give their results in order.
-
-    `progress` hears (done, total) in the caller's thread, and may raise to cancel the rest.
-    """
+    """Run `jobs`, by default in a thread for each core, and give their results in order."""
     if progress:
         progress(0, len(jobs))
     n_jobs = get_active_backend()[1] or -1

@@ -5,7 +5,6 @@ from typing import Any
 
 from nicegui import ui
 
-from minehazard.errors import InputError
 from minehazard.i18n import _
 from minehazard.reporting.document import Document
 from minehazard.tables.sheet import Sheet
@@ -20,6 +19,7 @@ from minehazard.web.widgets import (
     date_orders,
     download,
     field,
+    number,
     report_downloads,
 )
 
@@ -75,12 +75,8 @@ class ForecastTab:
 
     def _keywords(self) -> dict[str, Any]:
         form = self._form
-        try:
-            hours = float(form["shift_hours"])
-        except ValueError:
-            raise InputError(_("“{text}” is not a number.", text=form["shift_hours"])) from None
         return {
-            "shift_hours": hours,
+            "shift_hours": number(form["shift_hours"], float),
             "shift_start": form["shift_start"],
             "dates": form["dates"],
             "columns": {name: form[name] for name in ("time", "energy") if form[name]},

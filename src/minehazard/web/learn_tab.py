@@ -25,6 +25,7 @@ from minehazard.web.widgets import (
     date_orders,
     download,
     field,
+    number,
     report_downloads,
 )
 
@@ -127,7 +128,7 @@ class LearnTab:
                 ask("seed", _("Seed"))
             if visit.hazard.name:
                 with ui.expansion(_("Columns and units")).classes("w-full boxed"):
-                    self._source.draw_columns(visit.hazard.indicators)
+                    self._source.choices.draw(sheet, visit.hazard, settings=False)
             with ui.row():
                 for action, (label, _function) in _ACTIONS.items():
                     button(visit, _(label), partial(self._start, action), main=action == "train")
@@ -135,16 +136,13 @@ class LearnTab:
     def _keywords(self) -> dict[str, Any]:
         keywords = {key: value for key, value in self._form.items() if value and key != "method"}
         for key in _NUMBERS.keys() & keywords:
-            try:
-                keywords[key] = _NUMBERS[key](keywords[key])
-            except ValueError:
-                raise InputError(_("“{text}” is not a number.", text=keywords[key])) from None
+            keywords[key] = number(keywords[key], _NUMBERS[key])
         if keywords.pop("kind") == "own":
             if not (keywords.get("target") and keywords.get("grades")):
                 raise InputError(_("Choose the column of grades, and list the grades in order."))
             return keywords
         hazard = self._visit.hazard
-        return keywords | self._source.keywords(hazard.by_name) | {"hazard": hazard.name}
+        return keywords | self._source.choices.keywords(hazard.by_name) | {"hazard": hazard.name}
 
     async def _start(self, action: str) -> None:
         with self._problem.catching():

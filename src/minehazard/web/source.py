@@ -1,7 +1,7 @@
-"""Getting a table from the user, and the choices that say how to read it."""
+"""Getting a table from the user, and correcting its cells."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,20 +10,16 @@ from typing import Any
 import pandas as pd
 from nicegui import ui
 
-from minehazard.hazards.base import Hazard
-from minehazard.hazards.indicator import Indicator
 from minehazard.i18n import _
-from minehazard.tables.binding import find_candidates
 from minehazard.tables.reader import fingerprint, read_sheet
 from minehazard.tables.sheet import InputOptions, Sheet
 from minehazard.tables.template import template
-from minehazard.tables.units import alternatives
+from minehazard.web.columns import ColumnChoices
 from minehazard.web.guard import UPLOAD_MB
 from minehazard.web.visit import Visit
 from minehazard.web.widgets import Problem, button, download, field
 
 PASTED_CHARACTERS = 200_000  # The socket carries a megabyte at a time.
-_NO_COLUMN = "\0"
 
 
 def upload(
@@ -55,25 +51,7 @@ class TableSource:
         self._visit, self._changed = visit, changed
         self._path: Path | None = None
         self._file: dict[str, str] = {}
-        self._columns: dict[str, str] = {}
-        self._units: dict[str, str] = {}
-        self._settings: dict[str, str] = {}
-
-    def keywords(self, names: Iterable[str]) -> dict[str, Any]:
-        """The options that were chosen for these indicators and settings."""
-        wanted = set(names)
-
-        def chosen(form: dict[str, str]) -> dict[str, str]:
-            return {k: v.replace(_NO_COLUMN, "") for k, v in form.items() if v and k in wanted}
-
-        return {
-            "columns": chosen(self._columns),
-            "units": chosen(self._units),
-            "settings": chosen(self._settings),
-        }
-
-    def keywords_for(self, hazard: Hazard) -> dict[str, Any]:
-        return self.keywords([*hazard.by_name, *(each.name for each in hazard.settings)])
+        self.choices = ColumnChoices(visit, changed)
 
     def draw(
         self, example: Callable[[], pd.DataFrame] | None = None, template_of: str = ""
@@ -136,8 +114,7 @@ class TableSource:
     async def _take(self, path: Path) -> None:
         """Choices made for one file do not carry over to the next."""
         self._path = path
-        for form in (self._columns, self._units, self._settings):
-            form.clear()
+        self.choices = ColumnChoices(self._visit, self._changed)
         await self._read()
 
     async def _read(self) -> None:
@@ -177,50 +154,3 @@ class TableSource:
         faults = {at: cause for at, cause in sheet.faults.items() if at != mended}
         self.sheet = replace(sheet, frame=frame, name=name, digest="", faults=faults)
         self._show_name()
-
-    def draw_columns(self, indicators: Iterable[Indicator], hazard: Hazard | None = None) -> None:
-        """For each indicator, its column, its unit, or one value for every row."""
-        assert self.sheet is not None
-        visit, indicators = self._visit, list(indicators)
-        headers = {header: header for header in self.sheet.frame}
-        found = find_candidates(self.sheet, indicators)
-        with ui.grid().classes("columns-form"):
-            for each in sorted(indicators, key=lambda each: not found[each.name]):
-                seen = " / ".join(match.header for match in found[each.name]) or _("none found")
-                automatic = _("{a}: {b}", a=_("automatic"), b=seen)
-                ui.label(each.title)
-                self._columns.setdefault(each.name, "")
-                columns = {"": automatic, **headers, _NO_COLUMN: _("no column")}
-                field(
-                    visit,
-                    self._columns,
-                    each.name,
-                    _("Column") + " (--column)",
-                    columns,
-                    self._changed,
-                )
-                if units := alternatives(each.unit):
-                    self._units.setdefault(each.name, "")
-                    choices = {"": _("as headed"), **{unit: unit for unit in units}}
-                    field(
-                        visit,
-                        self._units,
-                        each.name,
-                        _("Unit") + " (--unit)",
-                        choices,
-                        self._changed,
-                    )
-                else:
-                    ui.label()
-                field(
-                    visit,
-                    self._settings,
-                    each.name,
-                    _("One value for every row") + " (--set)",
-                    changed=self._changed,
-                ).props("debounce=700")
-            for setting in hazard.settings if hazard else ():
-                ui.label(_(setting.help)).classes("col-span-3")
-                field(
-                    visit, self._settings, setting.name, setting.name, changed=self._changed
-                ).props("debounce=700")

@@ -58,14 +58,14 @@ class TableTab:
         if self._columns_of is not sheet.rows:
             self._columns_of = sheet.rows
             with self._columns.clear():
-                self._source.draw_columns(visit.hazard.indicators, visit.hazard)
+                self._source.choices.draw(sheet, visit.hazard)
 
         def give_way(done: int, total: int) -> None:
             if turn != self._turn or visit.closed:
                 raise asyncio.CancelledError
 
         grade = partial(
-            assess_file, visit.subject, sheet, **self._source.keywords_for(visit.hazard)
+            assess_file, visit.subject, sheet, **self._source.choices.keywords_for(visit.hazard)
         )
         summary = None
         with self._problem.catching():

@@ -39,16 +39,11 @@ def field(
     if choices is None:
         box: Any = ui.input(label, value=form.get(key, ""), **more).props("maxlength=200")
     else:
-        value = form.get(key)
-        kept = (
-            [v for v in value or () if v in choices]
-            if more.get("multiple")
-            else value
-            if value in choices
-            else None
-        )
-        form[key] = kept
-        box = ui.select(choices, label=label, value=kept, **more).props("options-dense")
+        if more.get("multiple"):
+            form[key] = [each for each in form.get(key) or () if each in choices]
+        elif form.get(key) not in choices:
+            form[key] = None
+        box = ui.select(choices, label=label, value=form[key], **more).props("options-dense")
     return box.props("outlined dense stack-label hide-bottom-space").on_value_change(
         visit.handler(store)
     )
@@ -166,3 +161,10 @@ def date_orders() -> dict[str, str]:
         "dmy": _("day, month, year"),
         "mdy": _("month, day, year"),
     }
+
+
+def number(text: str, kind: Callable[[str], T]) -> T:
+    try:
+        return kind(text)
+    except ValueError:
+        raise InputError(_("“{text}” is not a number.", text=text)) from None

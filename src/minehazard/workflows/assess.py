@@ -14,6 +14,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from minehazard.files import StrPath, check_output
+from minehazard.progress import Progress
 from minehazard.tables.output import Look
 from minehazard.tables.reader import fingerprint, read_sheets
 from minehazard.tables.results import attach, number_types, with_numbers
@@ -23,7 +24,6 @@ from minehazard.workflows.grading.plan import Plan, Subject, resolve
 from minehazard.workflows.grading.rows import Graded, grade_rows
 from minehazard.workflows.summary import Summary
 
-Progress = Callable[[int, int], None]
 T = TypeVar("T")
 
 _FEW = 100

@@ -14,24 +14,21 @@ from minehazard.hazards.indicator import Indicator, Values
 from minehazard.i18n import _, listing, sentences
 from minehazard.models.model import Feature
 from minehazard.tables import limits
-from minehazard.tables.binding import Binding, bind, find_candidates
+from minehazard.tables.binding import Binding
 from minehazard.tables.levels import read_grades
 from minehazard.tables.reader import fingerprint, read_sheet
-from minehazard.tables.sheet import InputOptions, Sheet, Source
-from minehazard.tables.spelling import fold, key
-from minehazard.validation.audit import gives_away
+from minehazard.tables.sheet import Sheet, Source
 from minehazard.validation.decision import limit_costs
 from minehazard.validation.splitters import codes, near_duplicates
 from minehazard.workflows import task as tasks
-from minehazard.workflows.columns import earlier_results, own_indicators
 from minehazard.workflows.findings import Finding, Log
+from minehazard.workflows.grouping import rank_times, read_groups
+from minehazard.workflows.predictor_choice import bind_cases, informs, meant_headers
 from minehazard.workflows.task import Task
 from minehazard.workflows.values import read_values
 
 FEWEST_CASES = 6
 MOST_CASES = 200_000
-MOST_PREDICTORS = 200
-MOST_VALUES = 5_000_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,6 +74,11 @@ class Cases:
         return [column for column, each in enumerate(self.predictors) if not each.ordered]
 
     @property
+    def directions(self) -> list[int]:
+        """For each column of X: 1 if more is worse, -1 if less is, or 0."""
+        return [each.danger if each.ordered else 0 for each in self.predictors]
+
+    @property
     def features(self) -> tuple[Feature, ...]:
         """The predictors as a model keeps them."""
         return tuple(
@@ -111,27 +113,27 @@ def read_cases(source: Source, **keywords: Any) -> Cases:
     log = Log(sheet)
     for sentence in sheet.skipped:
         log.add("assumption", sentence)
-    binding, candidates = _bind(log, task, options, roles)
+    binding, candidates = bind_cases(log, task, options, roles)
     grades = _grades(log, task, roles["target"])
     values = read_values(log, binding)
     usable = _usable(log, grades, [values[each.name] for each in candidates])
     positions, times = np.flatnonzero(usable), None
     _require_enough(sheet, grades[positions])
     if "time" in roles:
-        times = tasks.rank_times(sheet, roles["time"], positions, task.dates)
+        times = rank_times(sheet, roles["time"], positions, task.dates)
         positions, times = positions[np.argsort(times, kind="stable")], np.sort(times)
-    elif task.base.name == "seismic" and "group" not in roles:  # A record of shifts runs in order.
+    elif task.base.forecasts and "group" not in roles:  # A record of shifts runs in order.
         times = np.arange(len(positions))
     y, values = grades[positions], {name: column[positions] for name, column in values.items()}
-    kept = _headers(sheet, binding.hazard, task.keep)
-    predictors = [each for each in candidates if _informs(log, binding, each, values, y, kept)]
+    kept = meant_headers(sheet, binding.hazard, task.keep)
+    predictors = [each for each in candidates if informs(log, binding, each, values, y, kept)]
     if not predictors:
         reasons = (found.text for found in log.findings if found.column or found.kind == "unused")
         nothing = _("{file} has no column to learn from.", file=sheet.name)
         raise InputError(sentences([nothing, *list(reasons)[:5]]))
     groups = baseline = None
     if "group" in roles:
-        groups = codes(tasks.read_groups(log, roles["group"])[positions])
+        groups = codes(read_groups(log, roles["group"])[positions])
     if "baseline" in roles:
         baseline = _baseline(log, task, roles["baseline"], positions)
     return Cases(
@@ -151,79 +153,6 @@ def read_cases(source: Source, **keywords: Any) -> Cases:
         dangerous_from=tasks.first_dangerous(task),
         findings=tuple(log.findings),
     )
-
-
-def _headers(sheet: Sheet, hazard: Hazard, names: Sequence[str]) -> set[str]:
-    """The indicators or columns that the user means. A header's own commas split it, so rejoin."""
-    headers, found, start = {key(header) for header in sheet.frame if "," in fold(header)}, set(), 0
-    while start < len(names):
-        ends = range(min(start + 6, len(names)), start + 1, -1)
-        end = next((end for end in ends if key("".join(names[start:end])) in headers), start + 1)
-        name, start = ",".join(names[start:end]), end
-        found.add(name if name in hazard.by_name else sheet.column(name))
-    return found
-
-
-def _bind(
-    log: Log, task: Task, options: InputOptions, roles: Mapping[str, str]
-) -> tuple[Binding, list[Indicator]]:
-    """Match the hazard's indicators, then the user's own. Also gives the possible predictors."""
-    sheet, base = log.sheet, task.base
-    ignored, kept, coded = (
-        _headers(sheet, base, names) for names in (task.ignore, task.keep, task.categorical)
-    )
-    rest = replace(
-        sheet, frame=sheet.frame.drop(columns=[roles["target"], *ignored], errors="ignore")
-    )
-    dropped = dict.fromkeys(ignored & base.by_name.keys(), "")
-    known = Binding(base, {}, {})
-    if base.name:
-        known = bind(rest, base, replace(options, columns={**options.columns, **dropped}))
-        dropped |= {name: "" for name, found in _named(sheet, base).items() if found & ignored}
-        options = InputOptions()
-    taken = {match.header for match in known.matches.values()} | set(roles.values()) - kept
-    spare = [header for header in rest.frame if header not in taken]
-    shown = replace(base, grades=tasks.scales(task)[1])
-    if results := [each for each in earlier_results(spare, shown) if each not in kept | coded]:
-        text = _(
-            "These columns are the results of an assessment, and are not learned from: {columns}.",
-            columns=listing((f"“{header}”" for header in results), most=30),
-        )
-        log.add("unused", text)
-    spare = [header for header in spare if header not in results]
-    chosen = [header for header in spare if not base.name or header in kept | coded]
-    limits.enforce(sheet.name, len(chosen), MOST_PREDICTORS, _("columns to learn from"))
-    limits.enforce(sheet.name, len(chosen) * len(sheet), MOST_VALUES, _("values to learn from"))
-    if unused := [header for header in spare if header not in chosen]:
-        text = _(
-            "These columns are not indicators of {hazard}, and are not learned from: {columns}. "
-            "--keep adds one.",
-            hazard=_(base.label),
-            columns=listing((f"“{header}”" for header in unused), most=30),
-        )
-        log.add("unused", text)
-    own = tuple(own_indicators(log, chosen, coded, kept))
-    columns = {each.name: each.name for each in own}
-    added = bind(rest, Hazard("", "", (), own), replace(options, columns=columns))
-    hazard = replace(known.hazard, grades=shown.grades, indicators=known.hazard.indicators + own)
-    if shown.grades != base.grades:
-        hazard = replace(hazard, criteria=(), formula=None)
-    binding = Binding(
-        hazard, {**known.matches, **added.matches}, {**known.constants, **added.constants}
-    )
-    available = binding.available.difference(dropped.keys() - known.matches.keys())
-    coded |= {name for name, match in known.matches.items() if match.header in coded}
-    return binding, [
-        replace(each, ordered=False) if each.name in coded and each.scored else each
-        for each in hazard.indicators
-        if each.name in available and (each.predictor or each.name in kept)
-    ]
-
-
-def _named(sheet: Sheet, hazard: Hazard) -> dict[str, set[str]]:
-    """For each indicator, the headers that name it."""
-    found = find_candidates(sheet, hazard.indicators)
-    return {name: {match.header for match in matches} for name, matches in found.items()}
 
 
 def _grades(log: Log, task: Task, column: str) -> Ints:
@@ -294,32 +223,3 @@ def _require_enough(sheet: Sheet, y: Ints) -> None:
         raise InputError(
             _("Every case in {file} has the same grade. Learning needs two.", file=sheet.name)
         )
-
-
-def _informs(
-    log: Log, binding: Binding, indicator: Indicator, values: Values, y: Ints, kept: set[str]
-) -> bool:
-    """Whether to learn from an indicator. One of the hazard's is measured before the event."""
-    match, column = binding.matches.get(indicator.name), values[indicator.name]
-    header = match.header if match else indicator.words
-    if len(np.unique(column[~np.isnan(column)])) < 2:
-        if match:
-            text = _("“{column}” never varies, and is not learned from.", column=header)
-            log.add("constant", text, column=header)
-        return False
-    if not gives_away(column, y, indicator.ordered):
-        return True
-    used = bool(indicator.label) or header in kept
-    found = _("“{column}” gives the grade away: alone, it tells nearly every case.", column=header)
-    if used:
-        action = _(
-            "If the grades were worked out from it, the scores show only that the model has "
-            "learned that rule."
-        )
-    else:
-        action = _(
-            "It is not learned from. If it is known before the event and the grades were not "
-            "worked out from it, bring it back with --keep."
-        )
-    log.add("gives_away", sentences([found, action]), column=header)
-    return used

@@ -73,7 +73,7 @@ def audit(cases: Cases) -> Check:
 
 def _reversed_scale(log: Log, cases: Cases) -> None:
     """Numbered grades can run either way. The hazard's indicators show which end is dangerous."""
-    directions = np.array([each.danger if each.ordered else 0 for each in cases.predictors])
+    directions = np.array(cases.directions)
     danger = (pd.DataFrame(cases.X).rank(pct=True) - 0.5).fillna(0) @ directions
     scorer = Scorer(cases.y, cases.n_grades, dangerous_from=cases.dangerous_from)
     if scorer.auc(danger).high < 0.5:

@@ -11,12 +11,13 @@ from minehazard.arrays import Ints
 from minehazard.errors import InputError
 from minehazard.i18n import sentences
 from minehazard.models.card import Baseline, Protocol
+from minehazard.progress import Progress
 from minehazard.tables.sheet import Source
 from minehazard.validation.crossval import Fold, gather
 from minehazard.validation.decision import Grading
 from minehazard.validation.estimate import UNKNOWN, Estimate
 from minehazard.validation.fitting import Unfit
-from minehazard.validation.parallel import Progress, spread
+from minehazard.validation.parallel import spread
 from minehazard.validation.scores import graded
 from minehazard.workflows.cases import read_cases
 from minehazard.workflows.check import Check, audit

@@ -1,6 +1,5 @@
 """Forecast the next shift's seismic hazard from a monitoring record's own past."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +12,7 @@ from minehazard.files import StrPath
 from minehazard.hazards.base import UNGRADED
 from minehazard.hazards.seismic import EVENTS, HAZARD, HAZARDOUS_ENERGY, LAST_SHIFT
 from minehazard.i18n import _, sentences
+from minehazard.progress import Progress
 from minehazard.tables.binding import find_candidates
 from minehazard.tables.output import Look
 from minehazard.tables.reader import fingerprint, read_sheet
@@ -104,7 +104,7 @@ def outlook(
     shift_start: str = "00:00",
     dates: str | None = None,
     target: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     **options: Any,
 ) -> Outlook:
     """As `forecast`, with the scores and all else that a report is made from.

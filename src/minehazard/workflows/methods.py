@@ -35,7 +35,7 @@ class Setup:
         seed, timed = int(cases.task.seed), cases.times is not None
         return cls(
             cases.categorical,
-            [each.danger if each.ordered else 0 for each in cases.predictors],
+            cases.directions,
             cases.dangerous_from,
             cases.costs,
             ForwardFolds(3) if timed else GroupedFolds(3, random_state=seed),

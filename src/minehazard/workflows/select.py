@@ -12,11 +12,12 @@ from minehazard.arrays import Floats, Ints, Mask
 from minehazard.estimators.rfe import ForestRFE
 from minehazard.i18n import _
 from minehazard.models.card import Card
+from minehazard.progress import Progress
 from minehazard.tables import limits
 from minehazard.tables.sheet import Source
 from minehazard.validation.crossval import Fold, gather, run_fold
 from minehazard.validation.estimate import Estimate
-from minehazard.validation.parallel import Progress, spread
+from minehazard.validation.parallel import spread
 from minehazard.validation.splitters import Split
 from minehazard.workflows import methods
 from minehazard.workflows.cases import Cases, read_cases

@@ -197,14 +197,11 @@ class Summary:
         if not self.model:
             return []
         variant = self.model.variants[0]
-        costs = dict.fromkeys(f"{cost:.3g}" for cost in variant.costs)
-        limits = zip(self.hazard.grades[1:], variant.costs, strict=True)
-        each = (_("{cost} below {grade}", cost=f"{cost:.3g}", grade=g.short) for g, cost in limits)
         said = [
             _(
                 "The assessed grade is the one to plan for: a step too high costs 1, and a step "
                 "too low costs {costs}.",
-                costs=listing(costs if len(costs) == 1 else each),
+                costs=self.hazard.costs_in_words(variant.costs),
             )
         ]
         if unseen := [self.hazard.grades[grade].short for grade in variant.card.unseen]:

@@ -7,10 +7,11 @@ from typing import Any
 from minehazard.errors import InputError
 from minehazard.i18n import _, listing
 from minehazard.models.model import Model, Variant
+from minehazard.progress import Progress
 from minehazard.tables.sheet import Source
 from minehazard.validation.crossval import gather
 from minehazard.validation.fitting import Unfit, fit
-from minehazard.validation.parallel import Progress, spread
+from minehazard.validation.parallel import spread
 from minehazard.workflows import methods
 from minehazard.workflows.cases import read_cases
 from minehazard.workflows.check import Check, audit

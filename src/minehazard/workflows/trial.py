@@ -9,7 +9,6 @@ import numpy as np
 
 from minehazard.arrays import Floats, Ints
 from minehazard.errors import InputError
-from minehazard.hazards.base import UNGRADED
 from minehazard.i18n import _
 from minehazard.models.card import Baseline, Bin, Card, Protocol, RuleKind
 from minehazard.validation.crossval import Fold, HeldOut, run_fold
@@ -142,9 +141,7 @@ class Trial:
         }
         yield from (Rule("criterion", label, grades) for label, grades in criteria.items())
         if (formula := hazard.formula) and values.keys() >= set(formula.needs):
-            known = ~np.isnan([values[name] for name in formula.needs]).any(axis=0)
-            grades = np.full(len(self.rows), UNGRADED)
-            grades[known] = formula.grade({n: v[known] for n, v in values.items()}).assessed
+            grades = formula.where_known(values)
             if not np.array_equal(grades, criteria.get(formula.label, ())):
                 yield Rule("formula", formula.label, grades)
 

@@ -190,6 +190,8 @@ def _position(summary: Summary, rows: pd.DataFrame) -> list[Column]:
     if named or not places.axis or not places.has_stretches:
         return []
     heading, write = axis(summary)
+    if rows["mark"].str.contains("+", regex=False).any():  # Its letters tell ZK from YK.
+        return [(heading, [shorten(mark, 32) for mark in rows["mark"]])]
     spans = (dict.fromkeys(ends) for ends in zip(rows["start"], rows["end"], strict=True))
     cells = ["–".join(write(end) for end in span if not math.isnan(end)) for span in spans]
     return [(heading, cells)]

@@ -7,7 +7,7 @@ Hazardous shifts are too few to weigh each indicator: such weights learn which m
 not which shifts. So indicators of one family count equally, and only families are weighed.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -19,6 +19,7 @@ from minehazard.arrays import Floats, Ints, Mask
 from minehazard.estimators.odds import fit_odds
 from minehazard.hazards.base import UNGRADED
 from minehazard.hazards.indicator import Values
+from minehazard.progress import Progress
 
 GEOPHONE, ENERGY = ("genergy", "gpuls"), ("energy", "maxenergy")
 ACTIVITY = ("nbumps", *GEOPHONE, "shift")
@@ -63,7 +64,7 @@ def replay(
     outcomes: Ints,
     usable: Mask,
     per_day: int,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     refits: Ints | None = None,
 ) -> History:
     """Forecast after each `usable` shift. `refits` are the shifts at which to fit afresh."""

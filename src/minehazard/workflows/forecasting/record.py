@@ -15,7 +15,7 @@ from minehazard.i18n import _
 from minehazard.tables.binding import Binding
 from minehazard.tables.readings import Fault, Readings, read_indicators
 from minehazard.tables.sheet import Sheet
-from minehazard.tables.times import HOUR, ORDERS, time_of_day
+from minehazard.tables.times import HOUR, check_order, time_of_day
 
 MOST_SHIFTS = 200_000
 _SHORTEST_SHIFT, _LONGEST_SHIFT = 1, 168  # hours
@@ -34,8 +34,7 @@ class Schedule:
             raise InputError(_("--shift-hours must be from 1 to 168."))
         if time_of_day(self.start) is None:
             raise InputError(_("--shift-start must be a time of day, such as 06:00."))
-        if self.dates not in (None, *ORDERS):
-            raise InputError(_("--dates must be ymd, dmy or mdy."))
+        check_order(self.dates)
 
     @property
     def seconds(self) -> int:

@@ -17,10 +17,10 @@ def oversee(hazard: Hazard, values: Values, assessed: Ints, notes: Notes) -> Int
     formula = hazard.formula
     if not formula or not values.keys() >= {*formula.needs}:
         return np.empty(0, int)
-    known = ~np.isnan([values[name] for name in formula.needs]).any(axis=0)
-    rows = np.flatnonzero(known & (assessed != UNGRADED))
-    values, scale, top = take(values, rows), hazards.get(hazard.name).grades, len(hazard.grades) - 1
-    by_formula = formula.grade(values).assessed
+    by_formula = formula.where_known(values)
+    rows = np.flatnonzero((by_formula != UNGRADED) & (assessed != UNGRADED))
+    values, by_formula = take(values, rows), by_formula[rows]
+    scale, top = hazards.get(hazard.name).grades, len(hazard.grades) - 1
     worse = by_formula >= assessed[rows] * (len(scale) - 1) / top + 2
     certain = (assessed[rows] < top) & (formula.certain(values) if formula.certain else False)
     for place, grade in enumerate(scale):

@@ -15,6 +15,7 @@ from minehazard.models.model import Model, built_in, load
 from minehazard.tables.binding import Binding, bind
 from minehazard.tables.places import Places
 from minehazard.tables.sheet import InputOptions, Sheet
+from minehazard.validation.decision import check_miss_cost
 from minehazard.workflows.grading.assessors import Assessor, ByFormula, ByModel
 
 Subject = StrPath | Model
@@ -56,8 +57,7 @@ def _with_formula(hazard: Hazard, miss_cost: float | None) -> Hazard:
 
 
 def _with_cost(model: Model, miss_cost: float) -> Model:
-    if not 0 < miss_cost < np.inf:
-        raise InputError(_("--miss-cost must be a number above 0."))
+    check_miss_cost(miss_cost)
     first = model.variants[0]
     if first.predictor.verdicts(np.array([[f.typical for f in first.features]])) is not None:
         raise InputError(
@@ -115,15 +115,12 @@ class Plan:
     def derived(self) -> list[str]:
         """The inputs that rest on an assumption, and so get a column of their own."""
         given = {*self.binding.matches, *self.binding.constants}
+        # A ratio that is itself worked out can give nothing back.
+        usable = self._available - (self.hazard.ratios.keys() - given)
         targets = (
             each.target
             for each in self.hazard.derivations
-            if each.assumption
-            and self._available >= {*each.inputs}
-            and not any(
-                d.definition and d.target in {*each.inputs} - given for d in self.hazard.derivations
-            )
-            and not (each.target in given and each.inputs and not given >= {*each.inputs})
+            if each.assumption and {*each.inputs} <= (given if each.target in given else usable)
         )
         return list(dict.fromkeys(targets))
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from minehazard.arrays import Floats, Ints
 from minehazard.hazards.base import Verdict
-from minehazard.hazards.indicator import Indicator, Values
+from minehazard.hazards.indicator import Derivation, Indicator, Values
 from minehazard.i18n import _, capital, current_language, listing, sentences
 from minehazard.tables.numbers import Span
 from minehazard.workflows.grading.assessors import Assessor
@@ -69,20 +69,22 @@ def remedies(assessor: Assessor, values: Values, verdict: Verdict) -> tuple[Ints
     levers = _levers(assessor, values)
     texts = ["", _("No change in one controllable indicator lowers it.") if levers else ""]
     codes, smallest = (verdict.assessed > 0).astype(np.intp), np.full(len(verdict.risk), np.inf)
-    inputs = {name: values[name] for name in _needed(assessor) if name in values}
+    needed = {*assessor.inputs, *(name for ratio in _ratios(assessor) for name in ratio.inputs)}
+    inputs = {name: values[name] for name in needed & values.keys()}
+    short = [grade.short for grade in assessor.hazard.grades]
     for lever in levers:
         ladder = _ladder(lever, assessor.bounds[lever.name])
         rows, rungs, grades = _descend(assessor, inputs, verdict.assessed, lever, ladder)
         now = values[lever.name][rows]
         change = np.abs(now - ladder[rungs]) / np.maximum(now, ladder[rungs])
         better = change < smallest[rows]
-        rows, keys = rows[better], (rungs * 128 + grades)[better]
+        rows, keys = rows[better], (rungs * len(short) + grades)[better]
         smallest[rows] = change[better]
         own, distinct = pd.factorize(keys)
         codes[rows] = own + len(texts)
-        steps, short = divmod(distinct, 128), tuple(grade.short for grade in assessor.hazard.grades)
+        rungs, grades = divmod(distinct, len(short))
         write = _advice(lever, current_language())
-        texts += map(write, ladder[steps[0]].tolist(), np.take(short, steps[1]).tolist())
+        texts += map(write, ladder[rungs].tolist(), np.take(short, grades).tolist())
     return codes, texts
 
 
@@ -101,19 +103,16 @@ def _advice(lever: Indicator, language: str) -> Callable[[float, str], str]:
     )
 
 
-def _needed(assessor: Assessor) -> set[str]:
-    """Its inputs, and what its ratios are made of."""
-    ratios = (
-        d for d in assessor.hazard.derivations if d.definition and d.target in assessor.inputs
-    )
-    return {*assessor.inputs, *(name for ratio in ratios for name in ratio.inputs)}
+def _ratios(assessor: Assessor) -> list[Derivation]:
+    """The inputs that other indicators define."""
+    return [ratio for name, ratio in assessor.hazard.ratios.items() if name in assessor.inputs]
 
 
 def _levers(assessor: Assessor, values: Values) -> list[Indicator]:
     """A ratio is no lever where what it is made of is one."""
     hazard = assessor.hazard
     names = [n for n in assessor.inputs if n in values and hazard.by_name[n].controllable]
-    made = {d.target for d in hazard.derivations if d.definition and {*d.inputs} & {*names}}
+    made = {ratio.target for ratio in _ratios(assessor) if {*ratio.inputs} & {*names}}
     return [hazard.by_name[name] for name in names if name not in made]
 
 
@@ -131,13 +130,7 @@ def _descend(
     assessor: Assessor, values: Values, grades: Ints, lever: Indicator, ladder: Floats
 ) -> tuple[Ints, Ints, Ints]:
     """The rows that `lever` can lower, the nearest rung that does it, and the grade there."""
-    ratios = [
-        derivation
-        for derivation in assessor.hazard.derivations
-        if derivation.definition
-        and lever.name in derivation.inputs
-        and derivation.target in assessor.inputs
-    ]
+    ratios = [ratio for ratio in _ratios(assessor) if lever.name in ratio.inputs]
 
     def grade_at(point: Values, rungs: Ints) -> Ints:
         moved = {**point, lever.name: ladder[rungs]}
