@@ -47,7 +47,9 @@ class RockburstStudy(Study):
 
 def run(bench: Bench) -> RockburstStudy:
     cases = bench.cases
-    splits = list(islice(bench.random_splits(*SPLIT), OTHER_SPLITS))
+    # On a large table a split costs more, and one is much like the next.
+    count = np.clip(OTHER_SPLITS * 500 // len(cases.y), 10, OTHER_SPLITS)
+    splits = list(islice(bench.random_splits(*SPLIT), count))
     protocol, others = Trial(cases, splits[:1]), Trial(cases, splits)
     names, objections = bench.available(REPORTED)
     recipes = {name: bench.recipe(name) for name in names}

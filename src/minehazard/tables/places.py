@@ -80,7 +80,7 @@ class Places:
         return np.fmin.reduce(ends), np.fmax.reduce(ends)
 
     def describe(self, sheet: Sheet) -> pd.DataFrame:
-        """Each row's `row` number, `id`, chainage as typed (`mark`), `start`, `end`, `x` and `y`."""
+        """Each row's `row` number, `id`, typed chainage (`mark`), `start`, `end`, `x` and `y`."""
         ids = as_text(sheet.frame[self.id_column]).fillna("").array if self.id_column else ""
         start, end = self.extents(sheet)
         ends = [self.matches[n].header for n in ("chainage", "chainage_to") if n in self.matches]
