@@ -17,6 +17,7 @@ from minehazard.tables.spelling import as_text
 
 # What a spreadsheet would run. A signed number, a range such as -5~-3 or a lone dash is harmless.
 _FORMULA = r"^\s*(?:[=@]|[-+].*[^-+\d\s.,~±%eE])"
+_ODD_START = np.isin(np.arange(256), list(b"=@+- \t\n\r\f"))
 
 
 def _to_arrow(frame: pd.DataFrame, keeps: Callable[[pd.Series], bool]) -> pa.Table:
@@ -40,11 +41,18 @@ def _has_one_type(cells: pd.Series) -> bool:
     )
 
 
-def _defused(texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Put an apostrophe before what a spreadsheet would take for a formula."""
-    if pc.any(pc.match_substring_regex(texts, r"^\s*[-+=@]")).as_py():
-        return pc.replace_substring_regex(texts, f"(?s){_FORMULA}", r"'\0", max_replacements=1)
-    return texts
+def _defused(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
+    if cells.type == pa.large_string() and any(map(_starts_oddly, cells.chunks)):
+        return pc.replace_substring_regex(cells, f"(?s){_FORMULA}", r"'\0", max_replacements=1)
+    return cells
+
+
+def _starts_oddly(texts: pa.LargeStringArray) -> bool:
+    """A look at first bytes alone, many times faster than the pattern."""
+    _valid, offsets, data = texts.buffers()
+    starts = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts)]
+    return bool(data and _ODD_START[np.frombuffer(data, np.uint8).take(starts, mode="clip")].any())
 
 
 class _Csv(Writer):
@@ -52,11 +60,8 @@ class _Csv(Writer):
 
     def prepare(self, frame: pd.DataFrame) -> tuple[pa.Buffer, pa.Buffer]:
         table = _to_arrow(frame, _is_number)
-        columns = [
-            _defused(c) if pa.types.is_large_string(c.type) or pa.types.is_string(c.type) else c
-            for c in table.columns
-        ]
-        table = pa.table(columns, _defused(pa.chunked_array([table.column_names])).to_pylist())
+        names = _defused(pa.chunked_array([table.column_names], pa.large_string()))
+        table = pa.table(list(map(_defused, table.columns)), names.to_pylist())
         return self._encode(table.slice(0, 0), header=True), self._encode(table, header=False)
 
     def _encode(self, table: pa.Table, header: bool) -> pa.Buffer:
