@@ -61,7 +61,10 @@ def atomic_write(path: StrPath) -> Iterator[Path]:
 def explain(error: OSError) -> str:
     """The cause of a failed read or write, in the user's terms."""
     if isinstance(error, PermissionError):
-        return _("access is denied. If it is open in Excel, WPS or Word, close it and try again.")
+        return _(
+            "access is denied. If it is open in Excel, WPS or Word, close it; "
+            "otherwise use another folder."
+        )
     causes = {
         errno.ENOSPC: _("the disk is full."),
         errno.ENOENT: _("there is no such file or folder."),

@@ -51,6 +51,7 @@ def test_exit_status_and_paths_with_chinese_and_spaces(run, stress, code):
         (["cavability", "sites.csv"], "minehazard template cavability"),
         (["seismic", "sites.csv"], "minehazard forecast"),
         (["rockburst", "sites.csv", "--set", "wet"], "NAME=VALUE"),
+        (["rockburst", "sites.csv", "--set", "wet=9", "--set", "wet=1"], "two values"),
         (["rockburst", "sites.csv", "--report", "r.pdf"], ".html"),
         (["rockburst", "sites.csv", "--encoding", "klingon"], "klingon"),
         (["rockburst", "sites.csv", "--lang", "fr"], "en or zh"),

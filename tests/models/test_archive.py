@@ -103,3 +103,11 @@ def test_an_edited_index_is_refused_or_usable(tmp_path_factory, data, junk):
     with contextlib.suppress(mh.InputError):
         assert describe(mh.load(path)).sections
         assert len(mh.assess(path, SITE)) == 2
+
+
+def test_costs_that_would_overflow_are_refused(tmp_path):
+    def change(index, members):
+        members[index["model"]["variants"][0]["costs"]] = npy(np.array([3, 1e300, 3]))
+
+    with pytest.raises(mh.InputError, match="costs"):
+        mh.load(rewritten(tmp_path / "m.mhz", change))

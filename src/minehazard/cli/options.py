@@ -92,7 +92,8 @@ def _pairs(flag: str, given: list[str] | None) -> dict[str, str]:
         name, equals, value = text.partition("=")
         if not equals:
             raise InputError(_("{flag} {text}: write it as NAME=VALUE.", flag=flag, text=text))
-        pairs[name.strip()] = value.strip()
+        if pairs.setdefault(name.strip(), value.strip()) != value.strip():
+            raise InputError(_("{flag} gives {name} two values.", flag=flag, name=name))
     return pairs
 
 

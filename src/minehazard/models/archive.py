@@ -138,7 +138,7 @@ class _Decoder:
         with self._archive.open(name) as file:
             array = np.lib.format.read_array(file, allow_pickle=False)
         require(array.dtype.kind in kinds and array.dtype.isnative, name)
-        return np.asarray(array, order="C")
+        return np.asarray(array, np.float64 if kinds == "f" else None, order="C")
 
     def _dataclass(self, stored: dict[str, Any], cls: type) -> Any:
         if issubclass(cls, Predictor):

@@ -70,7 +70,7 @@ class Variant:
         names = {feature.name for feature in self.features}
         require(0 < len(names) == len(self.features) == self.predictor.n_features, "features")
         require(self.costs.shape == (n_grades - 1,), "costs")
-        require(((self.costs > 0) & np.isfinite(self.costs)).all(), "costs")
+        require(((self.costs > 0) & (self.costs < 1e9)).all(), "costs")
         require(self.floors.shape == (n_grades,) and (self.floors >= 0).all(), "floors")
 
     def grade(self, X: Floats) -> Grading:

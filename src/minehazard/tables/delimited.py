@@ -69,9 +69,9 @@ def _detect_encoding(raw: BinaryIO) -> str:
 def _block(file: TextIO, size: int, name: str) -> str:
     """The next `size` characters, and the rest of their last row."""
     text = file.read(size)
-    parts = [text, file.readline(_LONGEST_ROW)]
+    parts = [text, file.readline(_LONGEST_ROW + 1)]
     quotes, extra = text.count('"') + parts[1].count('"'), len(parts[1])
-    limits.enforce(name, extra, _LONGEST_ROW - 1, _("characters in a row"))
+    limits.enforce(name, extra, _LONGEST_ROW, _("characters in a row"))
     while quotes % 2 and extra < limits.CELL_LENGTH and (line := file.readline(_LONGEST_ROW)):
         parts.append(line)
         quotes, extra = quotes + line.count('"'), extra + len(line)
