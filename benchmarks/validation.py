@@ -1,4 +1,4 @@
-"""What the usual shortcuts claim beside honest scores, and how often ranges hold the truth.
+"""What the usual shortcuts claim beside honest scores.
 
 python benchmarks/validation.py
 """
@@ -9,7 +9,6 @@ from sklearn.metrics import accuracy_score, roc_auc_score
 from sklearn.model_selection import ShuffleSplit, StratifiedKFold
 from timing import SHARED, print_table
 
-import minehazard as mh
 from minehazard.estimators import RandomForest
 from minehazard.validation.crossval import cross_validate
 from minehazard.validation.splitters import ForwardFolds, GroupedFolds
@@ -82,22 +81,7 @@ def other_pitfalls(stope, squeezing):
     yield "Folds that mix past and future", "seismic, AUC", *(f"{each:.2f}" for each in both)
 
 
-def ranges(table):
-    task = {"target": table.target, "grades": table.grades, "group": table.group}
-    if table.name == "rockburst":
-        task["hazard"] = "rockburst"
-    cards = [mh.train(table.frame, **task, seed=seed).card for seed in SEEDS]
-    held, worst, width = (
-        np.array([card.score(name).value for card in cards])
-        for name in ("coverage", "worst_coverage", "width")
-    )
-    shares = (f"{share:.1%}" for share in (held.mean(), held.min(), worst.mean()))
-    return table.name, *shares, f"{width.mean():.2f} of {len(table.grades)}"
-
-
 if __name__ == "__main__":
-    rockburst, *_, stope, squeezing = every = tables()
+    rockburst, *_, stope, squeezing = tables()
     pitfalls = [*rockburst_pitfalls(rockburst), *other_pitfalls(stope, squeezing)]
     print_table(["Shortcut", "Table and score", "It claims", "Honest"], pitfalls)
-    header = ["Table", "Truth held", "On the worst seed", "Worst grade held", "Grades in a range"]
-    print_table(header, map(ranges, every))
