@@ -87,7 +87,7 @@ Charts = Annotated[Path | None, option(_OUTPUT, "FOLDER", N_("Save the charts as
 
 
 def _pairs(flag: str, given: list[str] | None) -> dict[str, str]:
-    pairs = {}
+    pairs: dict[str, str] = {}
     for text in given or ():
         name, equals, value = text.partition("=")
         if not equals:
