@@ -8,7 +8,7 @@ from sklearn.utils import check_consistent_length, check_random_state
 
 from minehazard.arrays import Floats, Ints
 from minehazard.estimators.base import Classifier
-from minehazard.estimators.forest import RandomForest
+from minehazard.estimators.forest import RandomForest, leaf_size
 from minehazard.estimators.surface import fit_surface
 from minehazard.estimators.terms import learn_terms, read_directions
 from minehazard.predictors.blend import Blend
@@ -61,10 +61,9 @@ class AutoBlend(Classifier):
         random = check_random_state(self.random_state)
         directions = read_directions(self.directions, categorical)
         surface, left_out = fit_surface(learn_terms(X, categorical), X, y, directions, random)
-        # Leaves grow with a large table, so that the model's size does not.
         forest = RandomForest(
             n_estimators=int(np.clip(500_000 // len(y), 60, 300)),
-            min_samples_leaf=len(y) // 5000 + 1,
+            min_samples_leaf=leaf_size(len(y)),
             oob_score=True,
             categorical_features=self.categorical_features,
             random_state=random,

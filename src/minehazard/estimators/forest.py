@@ -129,6 +129,11 @@ class RandomForest(Classifier):
             self.oob_importances_error_ = falls.std(axis=0) / math.sqrt(len(falls))
 
 
+def leaf_size(rows: int) -> int:
+    """Leaves grow with a large table, so that the model's size does not."""
+    return rows // 5000 + 1
+
+
 def _table(X: Floats, y: Ints, weights: Floats, categorical: Mask, bootstrap: bool) -> Table:
     distinct = [np.unique(column, return_inverse=True) for column in X.T]
     levels = np.full((X.shape[1], max(len(values) for values, _ranks in distinct)), np.nan)

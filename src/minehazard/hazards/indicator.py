@@ -50,6 +50,11 @@ class Indicator:
         return _(self.label) or self.name
 
     @property
+    def brief(self) -> str:
+        """Its symbol, or failing that its name."""
+        return self.symbol or self.words
+
+    @property
     def title(self) -> str:
         """Its name as a heading, with symbol and unit."""
         if not self.label:
@@ -61,6 +66,11 @@ class Indicator:
     def scored(self) -> bool:
         """Whether it takes only its levels."""
         return bool(self.levels) and not self.or_number
+
+    @property
+    def is_score(self) -> bool:
+        """Whether it is one of a hazard's scores, and not a category of the user's own."""
+        return self.scored and bool(self.label)
 
     @property
     def limits(self) -> tuple[float, float]:

@@ -69,7 +69,7 @@ def _learned_from(model: Model) -> list[Block]:
 
 def _brief(model: Model, feature: Feature) -> str:
     indicator = model.hazard.by_name[feature.name]
-    return indicator.symbol or indicator.words
+    return indicator.brief
 
 
 def _experience(feature: Feature) -> str:

@@ -250,11 +250,7 @@ def _check_unit(sheet: Sheet, match: Match, stated: bool) -> None:
 
 def _check_scores(sheet: Sheet, matches: Iterable[Match]) -> None:
     """Scores that run from 0 to 3 would each be read one too low."""
-    scored = [
-        m
-        for m in matches
-        if m.indicator.label and m.indicator.scored and m.indicator.limits[0] == 1
-    ]
+    scored = [m for m in matches if m.indicator.is_score and m.indicator.limits[0] == 1]
     values = [parse_numbers(sheet.frame[match.header].iloc[:5000]).low for match in scored]
     zeros = [
         match.header for match, column in zip(scored, values, strict=True) if (column == 0).any()

@@ -15,3 +15,8 @@ def grade_colours(severity: float) -> tuple[str, str]:
     places = np.linspace(0, 1, len(_STOPS))
     fill = "".join(f"{round(np.interp(severity, places, channel)):02x}" for channel in _STOPS.T)
     return f"#{fill}", "#ffffff" if severity > 0.78 else "#1a1a1a"
+
+
+def scale_colours(count: int) -> list[tuple[str, str]]:
+    """The colours of each of `count` grades, best first."""
+    return [grade_colours(place / max(count - 1, 1)) for place in range(count)]

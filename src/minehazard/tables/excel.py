@@ -15,7 +15,7 @@ from xlsxwriter.exceptions import FileCreateError
 from minehazard.hazards.base import Hazard
 from minehazard.i18n import _
 from minehazard.tables import limits
-from minehazard.tables.colours import grade_colours
+from minehazard.tables.colours import scale_colours
 from minehazard.tables.output import Look, Writer
 from minehazard.tables.results import STATUSES, grade_columns, headings
 
@@ -68,8 +68,9 @@ class Excel(Writer):
     def _coded_columns(self, hazard: Hazard) -> dict[str, dict[str, tuple[str, Any]]]:
         """For each column of codes, the text and style of each code."""
         grades = {}
-        for place, grade in enumerate(hazard.grades):
-            fill, ink = grade_colours(place / (len(hazard.grades) - 1))
+        for grade, (fill, ink) in zip(
+            hazard.grades, scale_colours(len(hazard.grades)), strict=True
+        ):
             # The cell holds III, which sorts and filters well, and shows "III moderate".
             name = grade.title.removeprefix(grade.short)
             style = self._style(

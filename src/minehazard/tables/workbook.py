@@ -27,6 +27,8 @@ _FAR_CELL = re.compile(rb'r="([A-Z]{2,3})\d+"[^>/]*>')
 _UNWORKED = re.compile(rb'<c r="([A-Z]+)(\d+)"(?: s="\d+")?><f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>')
 _FAR_ROW = re.compile(rb'r="[A-Z]+(\d{5,})"[^>/]*>')
 
+_Formula = tuple[bytes, bytes, bytes]  # Its column's letters, its row's number, and its text.
+
 
 @dataclass(frozen=True)
 class _Found:
@@ -55,13 +57,13 @@ def read_workbook(path: Path, wanted: str | None, knows: Knows) -> Sheet | None:
     limits.enforce(path.name, path.stat().st_size / 1e6, limits.WORKBOOK_MB, _("MB for a workbook"))
     content = io.BytesIO(path.read_bytes())
     try:
-        opendocument = zipfile.is_zipfile(content) and _check_archive(content, path.name)
+        opendocument, unworked = _inspect(content, path.name)
         content.seek(0)
         book = calamine.CalamineWorkbook.from_filelike(content)
         titles = _titles(book, wanted, path.name)
         tables = [_find(book, title, not opendocument, knows, path.name) for title in titles]
         for table in filter(None, tables):
-            _restore_formulas(content, book.sheet_names.index(table.title), table.grid)
+            _restore_formulas(unworked.get(book.sheet_names.index(table.title), []), table.grid)
     except calamine.PasswordError as error:
         raise InputError(
             _("{file} is protected by a password. Save a copy without one.", file=path.name)
@@ -89,37 +91,40 @@ def read_workbook(path: Path, wanted: str | None, knows: Knows) -> Sheet | None:
     return _sheet(found[0], name, skipped, knows)
 
 
-def _check_archive(content: io.BytesIO, name: str) -> bool:
-    """Refuse a workbook that would fill the memory. Returns whether it is OpenDocument.
+def _inspect(content: io.BytesIO, name: str) -> tuple[bool, dict[int, list[_Formula]]]:
+    """Refuse a zipped workbook that would fill the memory.
 
-    The reader holds a sheet as one rectangle, so a stray cell far away costs as much as data.
+    Returns whether it is OpenDocument, and by sheet the formulas that nothing has worked out.
     """
+    if not zipfile.is_zipfile(content):
+        return False, {}
+    unworked = {}
     with zipfile.ZipFile(content) as archive:
         expanded = sum(member.file_size for member in archive.infolist())
         limits.enforce(name, expanded / 1e6, limits.EXPANDED_MB, _("MB once unpacked"))
         for member in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
-                xml = archive.read(member)
-                if letters := {*_FAR_CELL.findall(xml)}:
-                    width = max(_column_number(column) for column in letters)
-                    height = max(map(int, _FAR_ROW.findall(xml)), default=0)
-                    limits.enforce(name, width, limits.COLUMNS, _("columns"))
-                    limits.enforce(
-                        name, width * height, limits.WORKBOOK_CELLS, _("cells in a sheet")
-                    )
-        return "content.xml" in archive.namelist()
+            if found := re.fullmatch(r"xl/worksheets/(?:sheet(\d{1,9})|[^/]+)\.xml", member):
+                _check_extent(xml := archive.read(member), name)
+                if found[1] and b"<f>" in xml:
+                    unworked[int(found[1]) - 1] = _UNWORKED.findall(xml)
+        return "content.xml" in archive.namelist(), unworked
 
 
-def _restore_formulas(content: io.BytesIO, sheet: int, grid: list[list[Any]]) -> None:
+def _check_extent(xml: bytes, name: str) -> None:
+    """The reader holds a sheet as one rectangle, so a stray cell far away costs as much as data."""
+    if letters := {*_FAR_CELL.findall(xml)}:
+        height = max(map(int, _FAR_ROW.findall(xml)), default=0)
+        _check_size(name, height, max(map(_column_number, letters)))
+
+
+def _check_size(name: str, height: int, width: int) -> None:
+    limits.enforce(name, width, limits.COLUMNS, _("columns"))
+    limits.enforce(name, width * height, limits.WORKBOOK_CELLS, _("cells in a sheet"))
+
+
+def _restore_formulas(formulas: list[_Formula], grid: list[list[Any]]) -> None:
     """A formula that no spreadsheet has worked out reads as a blank. Show it, as a fault."""
-    member = f"xl/worksheets/sheet{sheet + 1}.xml"
-    if (
-        not zipfile.is_zipfile(content)
-        or member not in (archive := zipfile.ZipFile(content)).namelist()
-    ):
-        return
-    xml = archive.read(member)
-    for letters, number, formula in _UNWORKED.findall(xml) if b"<f>" in xml else ():
+    for letters, number, formula in formulas:
         row, column = int(number) - 1, _column_number(letters) - 1
         if row < len(grid) and column < len(grid[row]) and grid[row][column] in (None, ""):
             grid[row][column] = "=" + html.unescape(formula.decode())
@@ -149,9 +154,7 @@ def _find(
     book: calamine.CalamineWorkbook, title: str, merges: bool, knows: Knows, name: str
 ) -> _Found | None:
     sheet = book.get_sheet_by_name(title, load_merged_cells=merges)
-    height, width = (last + 1 for last in sheet.end or (0, 0))
-    limits.enforce(name, width, limits.COLUMNS, _("columns"))
-    limits.enforce(name, width * height, limits.WORKBOOK_CELLS, _("cells in a sheet"))
+    _check_size(name, *(last + 1 for last in sheet.end or (0, 0)))
     grid = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     header = find_header(grid, knows)
     merged = sheet.merged_cell_ranges if merges else None

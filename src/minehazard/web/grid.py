@@ -9,7 +9,7 @@ from nicegui import ui
 from rich.cells import cell_len
 
 from minehazard.i18n import _
-from minehazard.tables.colours import grade_colours
+from minehazard.tables.colours import scale_colours
 from minehazard.tables.results import STATUSES, grade_columns, headings
 from minehazard.tables.sheet import Sheet
 from minehazard.tables.spelling import as_text
@@ -99,7 +99,7 @@ def _result(summary: Summary, name: str, title: str, cells: pd.DataFrame) -> dic
     if name in _LEADING:
         column["pinned"] = "left"
     if name in grade_columns(hazard):
-        colours = (grade_colours(at / (len(hazard.grades) - 1)) for at in range(len(hazard.grades)))
+        colours = scale_colours(len(hazard.grades))
         styles = [{"background": fill, "color": ink} for fill, ink in colours]
         labels, codes = [grade.title for grade in hazard.grades], hazard.codes
     elif name == "status":

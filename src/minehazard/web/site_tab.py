@@ -13,7 +13,7 @@ from minehazard.models.model import Model
 from minehazard.reporting.formats import percent
 from minehazard.reporting.site import describe
 from minehazard.tables.binding import read_value
-from minehazard.tables.colours import grade_colours
+from minehazard.tables.colours import scale_colours
 from minehazard.tables.template import allowed
 from minehazard.web import examples
 from minehazard.web.visit import Visit
@@ -116,7 +116,7 @@ class SiteTab:
 
 def _draw_grade(summary: Summary) -> None:
     row, grades = summary.rows.iloc[0], summary.hazard.grades
-    colours = [grade_colours(place / (len(grades) - 1)) for place in range(len(grades))]
+    colours = scale_colours(len(grades))
     if row["grade"] < 0:
         ui.label(_("Not graded. That does not mean safe.")).classes("verdict ungraded")
         return

@@ -86,10 +86,11 @@ def _ordinal(setup: Setup, y: Ints) -> Any:
 
 
 def _forest(setup: Setup, y: Ints, **changes: Any) -> Any:
-    """Leaves grow with a large table, so that the model's size does not."""
+    from minehazard.estimators.forest import leaf_size
+
     settings = {
         "n_estimators": 500 if len(y) <= 10_000 else 100,
-        "min_samples_leaf": len(y) // 5000 + 1,
+        "min_samples_leaf": leaf_size(len(y)),
     }
     return estimators.RandomForest(
         categorical_features=setup.categorical,

@@ -165,7 +165,7 @@ def variants(summary: Summary) -> Grid:
         scores = (variant.card.score(name) for name in ("miss_rate", "false_alarm_rate"))
         rows.append(
             [
-                listing(each.symbol or each.words for each in indicators),
+                listing(each.brief for each in indicators),
                 number(count, 0),
                 *(interval(*score, percent) for score in scores),
             ]

@@ -1,6 +1,6 @@
 """The colours of charts. They differ in lightness, so grey print and colour blindness keep them."""
 
-from minehazard.tables.colours import grade_colours
+from minehazard.tables.colours import grade_colours, scale_colours
 
 INK = "#1a1a1a"
 GREY = "#6b7280"
@@ -14,4 +14,4 @@ MARKERS = ("o", "s", "^", "D", "v")
 
 def grade_fills(count: int) -> list[str]:
     """The colours of `count` grades, from best to worst."""
-    return [grade_colours(grade / max(count - 1, 1))[0] for grade in range(count)]
+    return [fill for fill, _ink in scale_colours(count)]

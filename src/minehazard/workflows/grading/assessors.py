@@ -50,7 +50,7 @@ class Assessor(ABC):
 def _all_levels(hazard: Hazard, names: tuple[str, ...]) -> dict[str, Span]:
     """A hazard's score that is missing could be any of its levels."""
     indicators = (hazard.by_name[name] for name in names)
-    return {each.name: each.limits for each in indicators if each.scored and each.label}
+    return {each.name: each.limits for each in indicators if each.is_score}
 
 
 @dataclass(frozen=True)
@@ -92,9 +92,7 @@ class ByModel(Assessor):
         bounds = {feature.name: (feature.low, feature.high) for feature in variant.features}
         inputs, has_reduced = tuple(bounds), len(model.variants) > 1
         fills = {f.name: bounds[f.name] for f in variant.features if not f.blanks}
-        names = listing(
-            hazard.by_name[name].symbol or hazard.by_name[name].words for name in inputs
-        )
+        names = listing(hazard.by_name[name].brief for name in inputs)
         costs = "/".join(dict.fromkeys(f"{cost:.3g}" for cost in variant.costs))
         basis = (
             _("Model on {inputs}; miss cost {costs}.", inputs=names, costs=costs)

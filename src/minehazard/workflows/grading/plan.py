@@ -129,7 +129,7 @@ def _lacking(assessor: Assessor, available: set[str]) -> list[str]:
     """A blank cell can be graded over, but a whole column can be missing only if it is a score."""
     wanted = assessor.needs if isinstance(assessor, ByFormula) else assessor.inputs
     indicators = (assessor.hazard.by_name[name] for name in wanted if name not in available)
-    return [each.name for each in indicators if not (each.scored and each.label)]
+    return [each.name for each in indicators if not each.is_score]
 
 
 def _missing_columns(sheet: Sheet, binding: Binding, lacking: list[list[str]]) -> InputError:
