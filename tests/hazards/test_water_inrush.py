@@ -124,3 +124,8 @@ def test_a_value_safer_than_the_elevations_give_is_a_caution():
 def test_32_bit_numbers_stay_on_their_limit():
     table = pd.DataFrame({"H": [2.1, 1.8, 3.3], "M": [45, 40, 65]}, dtype="float32")
     assert set(mh.assess("water-inrush", table).assessed_grade) == {"critical"}
+
+
+def test_a_gap_is_noted_once_in_a_table_with_ranges():
+    table = mh.assess("water-inrush", pd.DataFrame({"H": ["1~2", 2], "M": 50, "d": [32, None]}))
+    assert table.notes[1].count("is blank") == 1

@@ -104,3 +104,11 @@ def test_the_encoding_shows_late(tmp_path):
 def test_a_unit_for_no_column_is_refused():
     with pytest.raises(mh.InputError, match="no column is read as it"):
         mh.assess("water-inrush", pd.DataFrame({"H": [2], "M": 50}), units={"d": "ft"})
+
+
+@pytest.mark.parametrize("before", [0, 30_000])
+@pytest.mark.parametrize("rows", ['1,2,50,"\n2,5,20,"', '1,",50,a\n2,",20,b', '",2,50,a\n",5,20,b'])
+def test_ditto_marks_swallow_no_row(tmp_path, before, rows):
+    text = "id,H,M,note\n" + "0,2,50,x\n" * before + rows + "\n3,2,50,x\n"
+    with pytest.raises(mh.InputError, match=f"row {before + 2}: a quotation mark"):
+        assess(tmp_path / "in.csv", text)

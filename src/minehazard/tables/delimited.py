@@ -170,6 +170,8 @@ def _parse(text: str, dialect: dict[str, str], name: str, done: int) -> list[lis
     try:
         for row in reader:
             limits.enforce(name, len(row), limits.COLUMNS, _("columns"))
+            if any(_between_ditto_marks(cell, dialect["delimiter"]) for cell in row):
+                raise csv.Error
             grid.append(row)
     except csv.Error as error:
         raise InputError(
@@ -184,6 +186,12 @@ def _parse(text: str, dialect: dict[str, str], name: str, done: int) -> list[lis
     longest = max((len(cell) for row in grid for cell in row), default=0)
     limits.enforce(name, longest, limits.CELL_LENGTH, _("characters in a cell"))
     return grid
+
+
+def _between_ditto_marks(cell: str, delimiter: str) -> bool:
+    """Two lone quotation marks make valid CSV of the rows between them, as one cell."""
+    edges = (delimiter, "\n")
+    return all(edge in cell for edge in edges) and cell.startswith(edges) and cell.endswith(edges)
 
 
 def _to_frame(
@@ -214,6 +222,8 @@ def _parse_in_bulk(text: str, names: list[str], dialect: dict[str, str]) -> pd.D
     quotes = text.count(quote)
     if quotes % 2 or not delimiter.isascii() or f"{delimiter} " in text[:_FIRST_BLOCK]:
         return None
+    if quotes and re.search(rf"{quote}(?<![^\n{delimiter}]{quote})[\n{delimiter}]", text):
+        return None  # Perhaps a ditto mark.
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(text.encode()),

@@ -35,10 +35,7 @@ def note_cells(notes: Notes, readings: Readings, values: Values) -> dict[str, Ma
 def note_derived(
     notes: Notes, sheet: Sheet, binding: Binding, steps: list[Step], rows: Ints, judged: Mask
 ) -> None:
-    """Refuse the `judged` of `rows` whose cells cannot all be true.
-
-    Caution on a cell that others contradict, and on a gap in a column that a default fills.
-    """
+    """Refuse the `judged` of `rows` whose cells cannot all be true; caution on a contradiction."""
     for step in steps:
         derivation = step.derivation
         target = binding.hazard.by_name[derivation.target]
@@ -47,20 +44,24 @@ def note_derived(
             [_("They make {indicator} impossible.", indicator=target.words), impossible(target)]
         )
         _name_cells(notes, sheet, binding, wrong, list(derivation.inputs), cause)
-        if not (match := binding.matches.get(target.name)):
-            continue
-        doubtful, cause = (
-            rows[step.contradicted & judged],
-            _("That is over 5% from the ratio of its columns, which is used instead."),
-        )
-        if derivation.checks:
-            cause = _("It is used, but the row's other columns give a value over 5% worse.")
-        elif not derivation.inputs and not step.used.all():
-            doubtful, cause = (
-                rows[step.used & (notes.status[rows] != NOT_GRADED)],
-                _(derivation.assumption),
+        if match := binding.matches.get(target.name):
+            cause = (
+                _("It is used, but the row's other columns give a value over 5% worse.")
+                if derivation.checks
+                else _("That is over 5% from the ratio of its columns, which is used instead.")
             )
-        notes.add_each(doubtful, sheet.describe(doubtful, match.header, cause), CAUTION)
+            doubtful = rows[step.contradicted & judged]
+            notes.add_each(doubtful, sheet.describe(doubtful, match.header, cause), CAUTION)
+
+
+def note_gaps(notes: Notes, sheet: Sheet, binding: Binding, steps: list[Step]) -> None:
+    """Caution where a default fills a gap in a column that other rows have."""
+    for step in steps:
+        match = binding.matches.get(step.derivation.target)
+        if match and not step.derivation.inputs and not step.used.all():
+            rows = np.flatnonzero(step.used & (notes.status != NOT_GRADED))
+            cause = _(step.derivation.assumption)
+            notes.add_each(rows, sheet.describe(rows, match.header, cause), CAUTION)
 
 
 def note_blanks(notes: Notes, sheet: Sheet, plan: Plan, values: Values, left: Mask) -> None:
