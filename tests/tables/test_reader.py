@@ -104,6 +104,27 @@ def test_a_cell_merged_down_holds_for_each_row(tmp_path):
     assert mh.read_table(path)["σc"].tolist() == [120, 120]
 
 
+def test_so_does_one_in_ods_after_repeated_rows_and_cells(tmp_path):
+    def cell(value, **more):
+        return odf.table.TableCell(valuetype="string", stringvalue=value, **more)
+
+    rows = [
+        ([odf.table.TableCell()], 2),
+        ([cell("id"), cell("H"), cell("M"), cell("d")], 1),
+        ([cell("a"), cell("3", numbercolumnsrepeated=2), cell("25", numberrowsspanned=3)], 1),
+        ([cell("b"), cell("4"), cell("60"), odf.table.CoveredTableCell()], 2),
+        ([cell("c"), cell("4"), cell("60")], 1),
+    ]
+    document, table = odf.opendocument.OpenDocumentSpreadsheet(), odf.table.Table(name="Data")
+    document.spreadsheet.addElement(table)
+    for cells, repeats in rows:
+        table.addElement(line := odf.table.TableRow(numberrowsrepeated=repeats))
+        for each in cells:
+            line.addElement(each)
+    document.save(path := tmp_path / "in.ods")
+    assert mh.read_table(path)["d"].fillna(0).tolist() == [25, 25, 25, 0]
+
+
 def test_two_sheets_with_the_table_are_asked_about(tmp_path):
     path = write_xlsx(tmp_path / "in.xlsx", {"East": ROWS, "West": ROWS[:2]})
     with pytest.raises(mh.InputError, match=r"East, West\. Choose with --sheet"):

@@ -5,10 +5,11 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from minehazard.tables import limits
 from minehazard.tables.body import find_body
 from minehazard.tables.layout import Header, Knows, distinct_names, find_header
 from minehazard.tables.numbers import decimal_mark_of
+from minehazard.tables.opendocument import Merged, merged_cells
 from minehazard.tables.sheet import Sheet
 from minehazard.tables.spelling import fold
 
@@ -28,6 +30,7 @@ _UNWORKED = re.compile(rb'<c r="([A-Z]+)(\d+)"(?: s="\d+")?><f>([^<]*)</f>(?:<v 
 _FAR_ROW = re.compile(rb'r="[A-Z]+(\d{5,})"[^>/]*>')
 
 _Formula = tuple[bytes, bytes, bytes]  # Its column's letters, its row's number, and its text.
+_Merges = Mapping[str, Sequence[Merged]] | None  # By sheet, or None where calamine knows them.
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class _Found:
     title: str
     grid: list[list[Any]]
     header: Header
-    merged: Sequence[tuple[tuple[int, int], tuple[int, int]]]
+    merged: Sequence[Merged]
 
     @property
     def merit(self) -> tuple[bool, int, int]:
@@ -57,18 +60,18 @@ def read_workbook(path: Path, wanted: str | None, knows: Knows) -> Sheet | None:
     limits.enforce(path.name, path.stat().st_size / 1e6, limits.WORKBOOK_MB, _("MB for a workbook"))
     content = io.BytesIO(path.read_bytes())
     try:
-        opendocument, unworked = _inspect(content, path.name)
+        merged, unworked = _inspect(content, path.name)
         content.seek(0)
         book = calamine.CalamineWorkbook.from_filelike(content)
         titles = _titles(book, wanted, path.name)
-        tables = [_find(book, title, not opendocument, knows, path.name) for title in titles]
+        tables = [_find(book, title, merged, knows, path.name) for title in titles]
         for table in filter(None, tables):
             _restore_formulas(unworked.get(book.sheet_names.index(table.title), []), table.grid)
     except calamine.PasswordError as error:
         raise InputError(
             _("{file} is protected by a password. Save a copy without one.", file=path.name)
         ) from error
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError) as error:
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ExpatError) as error:
         raise InputError(
             _("{file} is damaged, or is not a workbook. Open it and save it again.", file=path.name)
         ) from error
@@ -91,23 +94,25 @@ def read_workbook(path: Path, wanted: str | None, knows: Knows) -> Sheet | None:
     return _sheet(found[0], name, skipped, knows)
 
 
-def _inspect(content: io.BytesIO, name: str) -> tuple[bool, dict[int, list[_Formula]]]:
+def _inspect(content: io.BytesIO, name: str) -> tuple[_Merges, dict[int, list[_Formula]]]:
     """Refuse a zipped workbook that would fill the memory.
 
-    Returns whether it is OpenDocument, and by sheet the formulas that nothing has worked out.
+    Returns what calamine leaves out: merged cells, and the formulas that nothing has worked out.
     """
     if not zipfile.is_zipfile(content):
-        return False, {}
+        return None, {}
     unworked = {}
     with zipfile.ZipFile(content) as archive:
         expanded = sum(member.file_size for member in archive.infolist())
         limits.enforce(name, expanded / 1e6, limits.EXPANDED_MB, _("MB once unpacked"))
+        if "content.xml" in archive.namelist():
+            return merged_cells(archive.read("content.xml")), {}
         for member in archive.namelist():
             if found := re.fullmatch(r"xl/worksheets/(?:sheet(\d{1,9})|[^/]+)\.xml", member):
                 _check_extent(xml := archive.read(member), name)
                 if found[1] and b"<f>" in xml:
                     unworked[int(found[1]) - 1] = _UNWORKED.findall(xml)
-        return "content.xml" in archive.namelist(), unworked
+    return None, unworked
 
 
 def _check_extent(xml: bytes, name: str) -> None:
@@ -151,14 +156,14 @@ def _titles(book: calamine.CalamineWorkbook, wanted: str | None, name: str) -> l
 
 
 def _find(
-    book: calamine.CalamineWorkbook, title: str, merges: bool, knows: Knows, name: str
+    book: calamine.CalamineWorkbook, title: str, merges: _Merges, knows: Knows, name: str
 ) -> _Found | None:
-    sheet = book.get_sheet_by_name(title, load_merged_cells=merges)
+    sheet = book.get_sheet_by_name(title, load_merged_cells=merges is None)
     _check_size(name, *(last + 1 for last in sheet.end or (0, 0)))
     grid = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     header = find_header(grid, knows)
-    merged = sheet.merged_cell_ranges if merges else None
-    return _Found(title, grid, header, merged or ()) if header else None
+    merged = sheet.merged_cell_ranges if merges is None else merges.get(title, ())
+    return _Found(title, grid, header, merged) if header else None
 
 
 def _sheet(found: _Found, name: str, skipped: list[str], knows: Knows) -> Sheet:
