@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -82,6 +84,10 @@ def test_python_callers_hear_of_rows_left_out(pillars, task):
     pillars.loc[3, "state"] = None
     with pytest.warns(UserWarning, match="grade is blank: row 4"):
         assert mh.train(pillars, **task, method="ordinal").card.left_out == 1
+    for function in (mh.select, partial(mh.study, "cavability")):
+        with pytest.warns(UserWarning, match="grade is blank: row 4") as heard:
+            function(pillars[:24], **task)
+        assert heard[0].filename == __file__
 
 
 @pytest.mark.parametrize(

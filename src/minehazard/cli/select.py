@@ -15,9 +15,9 @@ def command(
     **keywords: Any,
 ) -> None:
     from minehazard.reporting.select import describe
-    from minehazard.workflows.select import select
+    from minehazard.workflows.select import selection
 
     options.check_report(report, file)
     with options.progress_bar(_("Selecting")) as progress:
-        selection = select(file, progress=progress, **keywords)
-    options.present(describe(selection), report, charts)
+        done = selection(file, progress=progress, **keywords)
+    options.present(describe(done), report, charts)

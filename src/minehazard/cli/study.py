@@ -30,7 +30,7 @@ def command(
     from minehazard import hazards
     from minehazard.reporting.rules import table
     from minehazard.reporting.study import describe
-    from minehazard.studies import study
+    from minehazard.studies import rerun
     from minehazard.studies.water_inrush import WaterInrushStudy
     from minehazard.tables.writer import write_table
 
@@ -39,7 +39,7 @@ def command(
     options.check_report(report, file, new_cases)
     keywords |= {"cases_of": keywords.pop("hazard"), "new_cases": new_cases}
     with options.progress_bar(_("Studying")) as progress:
-        done = study(paper, file, progress=progress, **keywords)
+        done = rerun(paper, file, progress=progress, **keywords)
     if out:
         write_table(done.table, out)
     if rules and isinstance(done, WaterInrushStudy):

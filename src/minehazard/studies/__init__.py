@@ -25,6 +25,23 @@ def study(
     the rockburst or cavability paper's model to grade. The result's `table` has each figure as the
     paper reports it, as its protocol gives it here, and as leak-free validation gives it.
     """
+    done = rerun(
+        hazard, source, cases_of=cases_of, new_cases=new_cases, progress=progress, **keywords
+    )
+    done.check.warn()
+    return done
+
+
+def rerun(
+    hazard: str,
+    source: "Source",
+    *,
+    cases_of: str | None = None,
+    new_cases: "Source | None" = None,
+    progress: "Progress | None" = None,
+    **keywords: Any,
+) -> "Study":
+    """`study`, for a caller that shows the check itself."""
     from minehazard import hazards
     from minehazard.errors import InputError
     from minehazard.i18n import _

@@ -34,7 +34,7 @@ _ACTIONS = {
     "check": (N_("Check the cases"), "check"),
     "train": (N_("Train a model"), "training"),
     "compare": (N_("Compare methods"), "comparison"),
-    "select": (N_("Rank the indicators"), "select"),
+    "select": (N_("Rank the indicators"), "selection"),
 }
 _NUMBERS = {"miss_cost": float, "seed": int}
 

@@ -61,6 +61,13 @@ class Selection:
 
 def select(source: Source, *, progress: Progress | None = None, **keywords: Any) -> Selection:
     """Rank a table's indicators by RF-RFE. It takes the keywords of `train`, but for `method`."""
+    done = selection(source, progress=progress, **keywords)
+    done.check.warn()
+    return done
+
+
+def selection(source: Source, *, progress: Progress | None = None, **keywords: Any) -> Selection:
+    """`select`, for a caller that shows the check itself."""
     cases = read_cases(source, **keywords)
     limits.enforce(cases.sheet.name, len(cases.y), MOST_CASES, _("cases to select on"))
     limits.enforce(cases.sheet.name, cases.X.shape[1], MOST_PREDICTORS, _("indicators to rank"))
