@@ -80,3 +80,13 @@ def test_a_row_is_graded_the_same_whatever_its_neighbours(forest):
         together = mh.assess(subject, sites).drop(columns="notes")
         alone = pd.concat(mh.assess(subject, sites[at : at + 1]) for at in range(4))
         pd.testing.assert_frame_equal(together, alone.drop(columns="notes"))
+
+
+def test_a_supplied_value_is_doubted_only_if_no_point_of_the_ranges_bears_it_out():
+    rock = pd.DataFrame({"σθ": ["40~80", "40~80", "40~80", 60], "σc": 120, "Wet": "3~4"})
+    notes = mh.assess("rockburst", rock.assign(stress_ratio=[0.5, 0.2, 0.8, 0.3])).notes
+    assert notes.str.contains("over 5%").tolist() == [False, True, True, True]
+    holes = pd.DataFrame({"H": [1.5, 2.5, 4], "M": 80, "water_level": "900~1000"})
+    result = mh.assess("water-inrush", holes.assign(aquifer_top=695))
+    assert result.notes.str.contains("over 5%", na=False).tolist() == [True, False, False]
+    assert result.status[0] == "caution"

@@ -112,7 +112,7 @@ class Step:
     derivation: Derivation
     used: Mask
     impossible: Mask
-    contradicted: Mask
+    discord: Floats  # 0 unless it contradicts a supplied value; then the sign says which way.
 
 
 def derive(
@@ -132,9 +132,8 @@ def derive(
         with np.errstate(all="ignore"):
             exact = np.broadcast_to(derivation.formula(*inputs), blank.shape)
             used = ~np.isnan(exact) & (derivation.definition | np.isnan(given))
-            gap = (
-                np.abs(exact - given) if derivation.definition else target.danger * (exact - given)
-            )
+            excess = exact - given
+            gap = np.abs(excess) if derivation.definition else target.danger * excess
             checked = derivation.definition or derivation.checks
             contradicted = checked & (gap > CONTRADICTION * np.abs(exact))
         possible = exact.clip(*target.possible)
@@ -142,5 +141,6 @@ def derive(
         if derivation.holds:
             impossible |= ~derivation.holds(*inputs)
         result[derivation.target] = np.where(used, possible, given)
-        steps.append(Step(derivation, used, used & impossible, contradicted))
+        discord = np.sign(excess, where=contradicted, out=np.zeros(blank.shape))
+        steps.append(Step(derivation, used, used & impossible, discord))
     return result, steps

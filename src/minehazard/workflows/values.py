@@ -55,7 +55,7 @@ def _report(log: Log, binding: Binding, step: Step) -> None:
         what = _("The {indicator} cannot be worked out.", indicator=target.words)
         cause = _(derivation.fault) or impossible(target)
         log.add("impossible", sentences([what, cause, _as_blank(log, rows)]), rows)
-    if len(rows := np.flatnonzero(step.contradicted)):
+    if len(rows := np.flatnonzero(step.discord)):
         column = binding.matches[target.name].header if target.name in binding.matches else ""
         text = _(
             "“{column}” is over {share} off {formula} as worked out from its columns in {rows}. "

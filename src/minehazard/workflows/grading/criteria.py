@@ -5,7 +5,7 @@ import numpy as np
 from minehazard.arrays import Floats, Ints
 from minehazard.hazards.base import Criterion, Hazard
 from minehazard.hazards.indicator import Values
-from minehazard.workflows.grading.sweep import MOST_RANGES, batches, grid, patterns, spans
+from minehazard.workflows.grading.sweep import corners
 
 Judgement = tuple[Floats, Ints]
 
@@ -13,18 +13,12 @@ Judgement = tuple[Floats, Ints]
 def judge(hazard: Hazard, criteria: list[Criterion], low: Values, high: Values) -> list[Judgement]:
     """Each criterion's index and grade. Both are blank where its inputs are, or are impossible."""
     judgements = _at_points(hazard, criteria, low)
-    for names, rows in patterns(spans(low, high)):
-        for batch in batches(rows, 2 ** len(names)) if len(names) <= MOST_RANGES else ():
-            axes = {name: np.column_stack([low[name][batch], high[name][batch]]) for name in names}
-            corners = _at_points(hazard, criteria, grid(low, batch, axes), clip=True)
-            for criterion, (index, grades), corner in zip(
-                criteria, judgements, corners, strict=True
-            ):
-                indices = corner[0].reshape(len(batch), -1)
-                index[batch] = (np.fmax if criterion.danger > 0 else np.fmin).reduce(
-                    indices, axis=1
-                )
-                grades[batch] = corner[1].reshape(indices.shape).max(axis=1)
+    for batch, points in corners(low, high):
+        at_ends = _at_points(hazard, criteria, points, clip=True)
+        for criterion, (index, grades), ends in zip(criteria, judgements, at_ends, strict=True):
+            indices = ends[0].reshape(len(batch), -1)
+            index[batch] = (np.fmax if criterion.danger > 0 else np.fmin).reduce(indices, axis=1)
+            grades[batch] = ends[1].reshape(indices.shape).max(axis=1)
     return judgements
 
 

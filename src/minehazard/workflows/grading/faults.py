@@ -11,6 +11,7 @@ from minehazard.tables.results import CAUTION, NOT_GRADED
 from minehazard.tables.sheet import Sheet
 from minehazard.workflows.grading.notes import Notes
 from minehazard.workflows.grading.plan import Plan
+from minehazard.workflows.grading.sweep import corners
 
 
 def note_cells(notes: Notes, readings: Readings, values: Values) -> dict[str, Mask]:
@@ -35,7 +36,7 @@ def note_cells(notes: Notes, readings: Readings, values: Values) -> dict[str, Ma
 def note_derived(
     notes: Notes, sheet: Sheet, binding: Binding, steps: list[Step], rows: Ints, judged: Mask
 ) -> None:
-    """Refuse the `judged` of `rows` whose cells cannot all be true; caution on a contradiction."""
+    """Refuse the `judged` of `rows` whose cells cannot all be true."""
     for step in steps:
         derivation = step.derivation
         target = binding.hazard.by_name[derivation.target]
@@ -44,14 +45,33 @@ def note_derived(
             [_("They make {indicator} impossible.", indicator=target.words), impossible(target)]
         )
         _name_cells(notes, sheet, binding, wrong, list(derivation.inputs), cause)
-        if match := binding.matches.get(target.name):
-            cause = (
-                _("It is used, but the row's other columns give a value over 5% worse.")
-                if derivation.checks
-                else _("That is over 5% from the ratio of its columns, which is used instead.")
-            )
-            doubtful = rows[step.contradicted & judged]
-            notes.add_each(doubtful, sheet.describe(doubtful, match.header, cause), CAUTION)
+
+
+def note_contradictions(
+    notes: Notes, sheet: Sheet, binding: Binding, steps: list[Step], low: Values, high: Values
+) -> None:
+    """Caution where the row's other cells contradict a supplied value all through their ranges.
+
+    `steps` are those at `low`. A value that is off the same way at every corner is off throughout.
+    """
+    doubts = {
+        at: step.discord != 0
+        for at, step in enumerate(steps)
+        if step.derivation.target in binding.matches and step.discord.any()
+    }
+    for batch, points in corners(low, high) if doubts else ():
+        at_ends = binding.hazard.derive(points)[1]
+        for at, doubtful in doubts.items():
+            doubtful[batch] &= np.ptp(at_ends[at].discord.reshape(len(batch), -1), axis=1) == 0
+    for at, doubtful in doubts.items():
+        derivation, rows = steps[at].derivation, np.flatnonzero(doubtful)
+        cause = (
+            _("It is used, but the row's other columns give a value over 5% worse.")
+            if derivation.checks
+            else _("That is over 5% from the ratio of its columns, which is used instead.")
+        )
+        header = binding.matches[derivation.target].header
+        notes.add_each(rows, sheet.describe(rows, header, cause), CAUTION)
 
 
 def note_gaps(notes: Notes, sheet: Sheet, binding: Binding, steps: list[Step]) -> None:

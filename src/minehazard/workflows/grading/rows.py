@@ -76,6 +76,7 @@ class _Work:
         self.spoiled = faults.note_cells(self.notes, readings, self.values)
         self.ranged = np.any([np.zeros(size, bool), *spans(self.low, self.high).values()], axis=0)
         faults.note_derived(self.notes, sheet, plan.binding, steps, np.arange(size), ~self.ranged)
+        faults.note_contradictions(self.notes, sheet, plan.binding, steps, self.low, self.high)
         faults.note_gaps(self.notes, sheet, plan.binding, steps)
         self.assumptions = Counter({s.derivation.assumption: int(s.used.sum()) for s in steps})
         self.assessors: Counter[int] = Counter()

@@ -1,5 +1,6 @@
 """Grading rows whose cells hold ranges: the worst over all that the cells allow."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +50,14 @@ def grid(low: Values, rows: Ints, axes: dict[str, Floats]) -> dict[str, Floats]:
 
 def batches(rows: Ints, points_each: int) -> list[Ints]:
     return np.array_split(rows, min(len(rows), 1 + len(rows) * points_each // _BATCH))
+
+
+def corners(low: Values, high: Values) -> Iterator[tuple[Ints, dict[str, Floats]]]:
+    """Batches of the rows that have ranges, each with the grid of their ends."""
+    for names, rows in patterns(spans(low, high)):
+        for batch in batches(rows, 2 ** len(names)) if len(names) <= MOST_RANGES else ():
+            axes = {name: np.column_stack([low[name][batch], high[name][batch]]) for name in names}
+            yield batch, grid(low, batch, axes)
 
 
 @dataclass(frozen=True)
