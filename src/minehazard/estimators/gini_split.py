@@ -31,7 +31,8 @@ class Scratch(NamedTuple):
     counts: Floats  # By rank and class. All 0 between searches, as are the bits.
     bits: Ints  # One a rank,
     words: Ints  # and one for each word of those.
-    met: Ints  # The ranks in the node, in order.
+    met: Ints  # The ranks in the node, in order,
+    passed: Floats  # and the weight up to each.
     goes_left: Mask  # By rank, for a split of categories.
 
 
@@ -56,13 +57,30 @@ def make_scratch(table: Table) -> Scratch:
         np.zeros(ranks // 64 + 1, u64),
         np.zeros(ranks // 4096 + 1, u64),
         np.empty(ranks, u32),
+        np.empty(ranks),
         np.zeros(ranks, np.bool_),
     )
 
 
 @inner
 def best_split(table: Table, growth: Growth, scratch: Scratch, rows: Ints, weight: float) -> Split:
-    """Try `max_features` columns at random, and more only while none can split `rows`."""
+    """Try `max_features` columns at random, and more only while none can split `rows`.
+
+    The usual numbers of classes each get a copy of the search, compiled with that number known.
+    """
+    if table.n_classes == 2:
+        return _search(table, growth, scratch, rows, weight, i64(2))
+    if table.n_classes == 3:
+        return _search(table, growth, scratch, rows, weight, i64(3))
+    if table.n_classes == 4:
+        return _search(table, growth, scratch, rows, weight, i64(4))
+    return _search(table, growth, scratch, rows, weight, table.n_classes)
+
+
+@inner
+def _search(
+    table: Table, growth: Growth, scratch: Scratch, rows: Ints, weight: float, k: int
+) -> Split:
     columns, counts, met = scratch.columns, scratch.counts, scratch.met
     best_score, best = 0.0, Split(LEAF, 0, 0, 0, False)
     for tried in range(len(columns)):
@@ -71,13 +89,15 @@ def best_split(table: Table, growth: Growth, scratch: Scratch, rows: Ints, weigh
         pick = u32(tried + uniform(scratch.state) * (len(columns) - tried))
         column = columns[pick]
         columns[pick], columns[tried] = columns[tried], column
+        if best_score >= weight:  # Both children are pure.
+            continue
         m = _tally(table, scratch, rows, column)
         categorical = table.categorical[column]
-        has_blank = np.isnan(table.levels[column, met[m - 1]]) and not categorical
+        has_blank = met[m - 1] == table.blanks[column] and not categorical
         if categorical:
             _line_up(met, m, counts)
         for blank_first in range(1 + (has_blank and m > 2)):
-            score, at, left_weight = _scan(scratch, m, blank_first, weight, growth.least_leaf)
+            score, at, left_weight = _scan(scratch, k, m, blank_first, weight, growth.least_leaf)
             if score > best_score:
                 codes, blank_left = 0, blank_first == 1 if has_blank else 2 * left_weight > weight
                 if categorical:
@@ -85,7 +105,7 @@ def best_split(table: Table, growth: Growth, scratch: Scratch, rows: Ints, weigh
                 best_score = score
                 best = Split(i64(column), i64(met[at]), i64(met[at + 1]), codes, blank_left)
         for at in range(m):
-            for c in range(table.n_classes):
+            for c in range(k):
                 counts[met[at], c] = 0.0
     return best
 
@@ -112,20 +132,20 @@ def _tally(table: Table, scratch: Scratch, rows: Ints, column: int) -> int:
 
 @inner
 def _scan(
-    scratch: Scratch, m: int, blank_first: int, weight: float, least: float
+    scratch: Scratch, k: int, m: int, blank_first: int, weight: float, least: float
 ) -> tuple[float, int, float]:
     """The best cut after a rank in `met`: its score, its place, and the weight to its left.
 
     The least Gini is the most sum, over the two children, of Σ count² / weight.
     """
     counts, met, total, left = scratch.counts, scratch.met, scratch.total, scratch.left
-    best, best_at, best_weight, left_weight = 0.0, 0, 0.0, 0.0
-    for c in range(len(total)):
+    best, best_at, left_weight = 0.0, 0, 0.0
+    for c in range(k):
         left[c] = counts[met[m - 1], c] * blank_first
         left_weight += left[c]
     for at in range(m - 1 - blank_first):
         left_squares = right_squares = 0.0
-        for c in range(len(total)):
+        for c in range(k):
             count = counts[met[at], c]
             so_far = left[c] + count
             left[c], left_weight = so_far, left_weight + count
@@ -135,10 +155,10 @@ def _scan(
         score = (left_squares * right_weight + right_squares * left_weight) / (
             left_weight * right_weight
         )
-        better = (score > best) & (min(left_weight, right_weight) >= least)
-        best, best_at = (score if better else best), (at if better else best_at)
-        best_weight = left_weight if better else best_weight
-    return best, best_at, best_weight
+        score = score if min(left_weight, right_weight) >= least else 0.0
+        best, best_at = max(best, score), at if score > best else best_at
+        scratch.passed[at] = left_weight
+    return best, best_at, scratch.passed[u32(best_at)]
 
 
 @inner

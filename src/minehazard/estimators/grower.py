@@ -1,4 +1,7 @@
-"""The tree grower. A node's rows are one run of `rows`, which its split parts in two."""
+"""The tree grower. A node's rows are one run of `rows`, which its split parts in two.
+
+Every run stays in order of class, so its ends show whether it is pure.
+"""
 
 import numpy as np
 
@@ -24,9 +27,7 @@ def grow(table: Table, growth: Growth, seeds: Ints) -> tuple[Ints, Links, Floats
     for c in range(k * k):
         values[c // k, c % k] = c // k == c % k
     rows, spare = np.empty(n, u32), np.empty(n, u32)
-    stack = np.empty(
-        (n + 1, 4), np.int64
-    )  # Nodes to grow: their number, their run of rows, and their depth.
+    stack = np.empty((n + 1, 4), np.int64)  # Nodes to grow: number, run of rows, and depth.
     size, n_values = 0, k
 
     for tree in range(len(seeds)):
@@ -41,7 +42,8 @@ def grow(table: Table, growth: Growth, seeds: Ints) -> tuple[Ints, Links, Floats
                 stack[waiting, 3],
             )
             own, split = rows[start:stop], Split(LEAF, 0, 0, 0, False)
-            weight, pure = _weigh(table, scratch, own)
+            pure = table.y[own[0]] == table.y[own[-1]]
+            weight = 0.0 if pure else _weigh(table, scratch, own)
             if not pure and depth < growth.max_depth and weight >= 2 * growth.least_leaf:
                 split = best_split(table, growth, scratch, own, weight)
             feature[node] = split.column
@@ -77,7 +79,7 @@ def _plant(table: Table, scratch: Scratch, seed: int, rows: Ints) -> int:
     """Start a tree: list the rows that it draws, and return how many they are."""
     scratch.state[0], drawn = seed, 0
     sample(table, scratch.state, scratch.weights)
-    for row in range(len(rows)):
+    for row in table.by_class:
         rows[u32(drawn)] = row
         drawn += scratch.weights[row] > 0
     for column in range(len(scratch.columns)):
@@ -86,29 +88,30 @@ def _plant(table: Table, scratch: Scratch, seed: int, rows: Ints) -> int:
 
 
 @inner
-def _weigh(table: Table, scratch: Scratch, rows: Ints) -> tuple[float, bool]:
-    """Fill `total`. Returns its sum, and whether `rows` are all of one class."""
-    total, weight, classes = scratch.total, 0.0, 0
+def _weigh(table: Table, scratch: Scratch, rows: Ints) -> float:
+    """Fill `total`, one run of a class at a time, and return its sum."""
+    total, weight, run, last = scratch.total, 0.0, 0.0, table.y[rows[0]]
     for c in range(len(total)):
         total[c] = 0.0
     for row in rows:
-        total[table.y[row]] += scratch.weights[row]
-    for part in total:
-        weight, classes = weight + part, classes + (part > 0)
-    return weight, classes == 1
+        if table.y[row] != last:
+            total[last], weight, run, last = run, weight + run, 0.0, table.y[row]
+        run += scratch.weights[row]
+    total[last] = run
+    return weight + run
 
 
 @inner
 def _part(table: Table, scratch: Scratch, split: Split, rows: Ints, spare: Ints) -> int:
     """Put the rows that go left first, and count them. Writing to both sides spares a branch."""
-    ranks, levels = table.ranks[split.column], table.levels[split.column]
+    ranks, blank = table.ranks[split.column], table.blanks[split.column] if split.blank_left else -1
     left = right = 0
     for row in rows:
         rank = ranks[row]
         if split.codes:
             goes_left = scratch.goes_left[rank]
         else:
-            goes_left = (rank <= split.last_left) | (split.blank_left & np.isnan(levels[rank]))
+            goes_left = (rank <= split.last_left) | (rank == blank)
         rows[u32(left)], spare[u32(right)] = row, row
         left, right = left + goes_left, right + (not goes_left)
     for place in range(right):

@@ -85,15 +85,16 @@ def _plain(array: Any, kind: type) -> Any:
 
 
 @kernel
-def descend(links: Links, root: int, X: Floats, at: Ints, moving: Ints) -> None:
-    """Set `at` to each row's leaf. `moving` is scratch. Both are uint32, and as long as X.
+def descend(links: Links, X: Floats, at: Ints, moving: Ints) -> None:
+    """Move each row from its node in `at` to a leaf. `moving` is scratch. Both are uint32.
 
     All rows take a step in turn, so the processor overlaps them and has no branch to guess.
     """
     feature, threshold, child, blank_left, codes = links
-    count = len(X) if feature[root] != LEAF else 0
+    count = 0
     for row in range(len(X)):
-        at[row], moving[row] = root, row
+        moving[u32(count)] = row
+        count += feature[at[row]] != LEAF
     while count:
         kept = u32(0)
         for place in range(count):
@@ -117,7 +118,8 @@ def _add_leaves(links: Links, roots: Ints, values: Floats, X: Floats, totals: Fl
     for start in range(0, len(X), _BLOCK):
         rows, sums = X[start : start + _BLOCK], totals[start : start + _BLOCK]
         for root in roots:
-            descend(links, i64(root), rows, at, moving)
+            at[: len(rows)] = root
+            descend(links, rows, at, moving)
             for column in range(values.shape[1]):
                 for row in range(len(rows)):
                     sums[row, column] += values[u32(child[at[row]]), column]
