@@ -90,3 +90,17 @@ def test_a_supplied_value_is_doubted_only_if_no_point_of_the_ranges_bears_it_out
     result = mh.assess("water-inrush", holes.assign(aquifer_top=695))
     assert result.notes.str.contains("over 5%", na=False).tolist() == [True, False, False]
     assert result.status[0] == "caution"
+
+
+def test_a_narrow_peak_among_four_ranges_is_found():
+    """The made-up cases are bad only within 2 of one point, in ranges 100 wide."""
+    random = np.random.default_rng(0)
+    tops = {"a": 17, "b": 71, "c": 38, "d": 56}
+    cases = pd.DataFrame(tops, range(600)) + random.normal(0, 4, (600, 4)) * random.choice(
+        [0.3, 1, 4], (600, 1)
+    )
+    danger = ((cases - pd.Series(tops)).abs() < 2).all(axis=1)
+    cases["grade"] = np.where(danger, "bad", "good")
+    model = mh.train(cases, target="grade", grades=["good", "bad"], method="forest")
+    sites = pd.DataFrame([dict.fromkeys(tops, "0~100"), dict.fromkeys(tops, "80~100")])
+    assert mh.assess(model, sites).assessed_grade.tolist() == ["bad", "good"]

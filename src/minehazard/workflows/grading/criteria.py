@@ -5,7 +5,7 @@ import numpy as np
 from minehazard.arrays import Floats, Ints
 from minehazard.hazards.base import Criterion, Hazard
 from minehazard.hazards.indicator import Values
-from minehazard.workflows.grading.sweep import corners
+from minehazard.workflows.grading.boxes import corners
 
 Judgement = tuple[Floats, Ints]
 

@@ -9,9 +9,9 @@ from minehazard.tables.binding import Binding, impossible
 from minehazard.tables.readings import Readings
 from minehazard.tables.results import CAUTION, NOT_GRADED
 from minehazard.tables.sheet import Sheet
+from minehazard.workflows.grading.boxes import corners
 from minehazard.workflows.grading.notes import Notes
 from minehazard.workflows.grading.plan import Plan
-from minehazard.workflows.grading.sweep import corners
 
 
 def note_cells(notes: Notes, readings: Readings, values: Values) -> dict[str, Mask]:

@@ -8,8 +8,8 @@ from minehazard.hazards.base import UNGRADED, Hazard
 from minehazard.hazards.indicator import Values
 from minehazard.i18n import _
 from minehazard.tables.results import CAUTION
+from minehazard.workflows.grading.boxes import take
 from minehazard.workflows.grading.notes import Notes
-from minehazard.workflows.grading.sweep import take
 
 
 def oversee(hazard: Hazard, values: Values, assessed: Ints, notes: Notes) -> Ints:

@@ -12,7 +12,7 @@ from minehazard.hazards.indicator import Derivation, Indicator, Values
 from minehazard.i18n import _, capital, current_language, listing, sentences
 from minehazard.tables.numbers import Span
 from minehazard.workflows.grading.assessors import Assessor
-from minehazard.workflows.grading.sweep import take
+from minehazard.workflows.grading.boxes import take
 
 MOST_DRIVERS = 3
 LEAST_SHARE = 0.25  # of the strongest driver's effect

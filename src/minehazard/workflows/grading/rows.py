@@ -24,11 +24,12 @@ from minehazard.tables.results import (
 from minehazard.tables.sheet import Sheet
 from minehazard.workflows.grading import faults, reasons
 from minehazard.workflows.grading.assessors import Assessor
+from minehazard.workflows.grading.boxes import MOST_RANGES, spans, take
 from minehazard.workflows.grading.criteria import judge
 from minehazard.workflows.grading.notes import Notes
 from minehazard.workflows.grading.oversight import oversee
 from minehazard.workflows.grading.plan import Plan
-from minehazard.workflows.grading.sweep import MOST_RANGES, most_telling, spans, sweep, take
+from minehazard.workflows.grading.sweep import most_telling, sweep
 
 _REASONS = ("drivers", "to_lower")
 

@@ -1,6 +1,9 @@
-"""Grading rows whose cells hold ranges: the worst over all that the cells allow."""
+"""Grading rows whose cells hold ranges: the worst over all that the cells allow.
 
-from collections.abc import Iterator
+A formula's worst is at a corner. A trained model's can be anywhere, so it is searched for: on a
+grid, and then, since a grid over several ranges is coarse, by climbing from promising points.
+"""
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,56 +11,14 @@ import numpy as np
 from minehazard.arrays import Floats, Ints, Mask
 from minehazard.hazards.indicator import Values
 from minehazard.workflows.grading.assessors import Assessor
+from minehazard.workflows.grading.boxes import batches, grid, patterns, spans, take
 
-MOST_RANGES = 12  # in one row
-# Points tried for one row, where a model's worst need not be at a corner.
-FOR_A_BLANK, FIRST_PASS, SECOND_PASS = 16, 1024, 20_000
-ALONG_ONE = 1 / 5  # of those, for a row with one range
-MARGIN = 0.1  # for each range: how near a worse grade earns a row the second pass
-_BATCH = 60_000
-
-
-def take(values: Values, rows: Ints | Mask) -> dict[str, Floats]:
-    return {name: column[rows] for name, column in values.items()}
-
-
-def spans(low: Values, high: Values) -> dict[str, Mask]:
-    """For each indicator that holds a range in some row, the rows where it does."""
-    wide = {name: low[name] < high[name] for name in low if low[name] is not high[name]}
-    return {name: rows for name, rows in wide.items() if rows.any()}
-
-
-def patterns(wide: dict[str, Mask]) -> list[tuple[list[str], Ints]]:
-    """Rows grouped by which of their indicators are ranges. Rows with none are left out."""
-    if not wide:
-        return []
-    flags = np.column_stack(list(wide.values()))
-    rows = np.flatnonzero(flags.any(axis=1))
-    packed = np.packbits(flags[rows], axis=1)
-    kinds = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True)[1]
-    groups = np.split(rows[kinds.argsort(kind="stable")], np.bincount(kinds).cumsum()[:-1])
-    return [([name for name in wide if wide[name][group[0]]], group) for group in groups]
-
-
-def grid(low: Values, rows: Ints, axes: dict[str, Floats]) -> dict[str, Floats]:
-    """Every combination of each row's `axes`, the points of one row together."""
-    places = np.indices([axis.shape[1] for axis in axes.values()]).reshape(len(axes), -1)
-    points = take(low, rows.repeat(places.shape[1]))
-    for (name, axis), chosen in zip(axes.items(), places, strict=True):
-        points[name] = axis[:, chosen].ravel()
-    return points
-
-
-def batches(rows: Ints, points_each: int) -> list[Ints]:
-    return np.array_split(rows, min(len(rows), 1 + len(rows) * points_each // _BATCH))
-
-
-def corners(low: Values, high: Values) -> Iterator[tuple[Ints, dict[str, Floats]]]:
-    """Batches of the rows that have ranges, each with the grid of their ends."""
-    for names, rows in patterns(spans(low, high)):
-        for batch in batches(rows, 2 ** len(names)) if len(names) <= MOST_RANGES else ():
-            axes = {name: np.column_stack([low[name][batch], high[name][batch]]) for name in names}
-            yield batch, grid(low, batch, axes)
+FOR_A_BLANK, COARSE, FINE = 16, 256, 4096  # points in a row's grid
+NEAR = 0.75  # The `Assessor.nearness` that earns a row a closer search.
+FEW, MANY = 8, 32  # climbers for a row
+_STARTS, _TRIES = 64, 32  # for each climber: points to start among, and to try at each step
+_STRIDES = (0.4, 0.3, 0.2, 0.1, 0.05)  # as shares of a range
+_STOPS = 1024  # along each range, where a climber may stand
 
 
 @dataclass(frozen=True)
@@ -79,35 +40,82 @@ def sweep(assessor: Assessor, low: Values, high: Values, typed: Mask) -> Sweep:
         worst, np.full(size, -np.inf), np.full(size, 127), np.full(size, -1), np.zeros(size, bool)
     )
     for names, rows in patterns(wide):
+        search = _Search(assessor, low, high, names, result)
         if assessor.monotone:
-            _search(assessor, low, high, names, rows, 0, result)
+            search.on_grid(rows, 0)
             continue
-        budget = min(FOR_A_BLANK ** len(names), FIRST_PASS)
-        _search(assessor, low, high, names, rows[~typed[rows]], budget, result)
-        share = ALONG_ONE if len(names) == 1 else 1
-        near = _search(assessor, low, high, names, rows[typed[rows]], FIRST_PASS * share, result)
-        _search(assessor, low, high, names, near, SECOND_PASS * share, result)
+        search.on_grid(rows[~typed[rows]], min(FOR_A_BLANK ** len(names), 1024))
+        rows = rows[typed[rows]]
+        nearness = search.on_grid(rows, COARSE)
+        if len(names) == 1:
+            search.on_grid(rows[nearness > NEAR], FINE)
+        else:
+            rows = rows[nearness >= 0]  # Those not yet at the worst grade.
+            search.climb(rows[search.climb(rows, FEW) > NEAR], MANY)
     return result
 
 
-def _search(
-    assessor: Assessor,
-    low: Values,
-    high: Values,
-    names: list[str],
-    rows: Ints,
-    budget: float,
-    result: Sweep,
-) -> Ints:
-    """Try about `budget` points a row. Returns the rows that came near a worse grade."""
-    count = max(2, round(budget ** (1 / len(names))))
-    near = [rows[:0]]
-    for batch in batches(rows, count ** len(names)) if len(rows) else ():
-        axes = {
-            name: _axis(assessor, name, low[name][batch], high[name][batch], count)
-            for name in names
+@dataclass(frozen=True)
+class _Search:
+    """Tries points of rows whose ranges are in `names`, and keeps what they show in `result`.
+
+    Both ways of searching return how near each row came to a worse grade: -1 if there is none.
+    """
+
+    assessor: Assessor
+    low: Values
+    high: Values
+    names: list[str]
+    result: Sweep
+
+    def on_grid(self, rows: Ints, budget: int) -> Floats:
+        """Try about `budget` points a row, and every corner."""
+        count, reached = max(2, round(budget ** (1 / len(self.names)))), []
+        for batch in batches(rows, count ** len(self.names)):
+            heights = self._try(batch, grid(self.low, batch, self._axes(batch, count)))
+            reached.append(heights.max(axis=1))
+        return self._nearness(reached)
+
+    def climb(self, rows: Ints, climbers: int) -> Floats:
+        """Start from the highest of some scattered points, and step up in shortening strides.
+
+        Every row gets the same random numbers, so its grade does not depend on its neighbours.
+        """
+        random, size = np.random.default_rng(climbers), len(self.names)
+        starts = random.uniform(-0.15, 1.15, (climbers * _STARTS, size))  # Some land on an end.
+        shape = len(_STRIDES), climbers, _TRIES, size
+        moves = random.normal(size=shape) * (random.random(shape) < 2.5 / max(size, 4))
+        moves[:, :, 0] = 0  # A climber may stay.
+        reached = []
+        for batch in batches(rows, len(starts)):
+            axes = {name: np.sort(axis) for name, axis in self._axes(batch, _STOPS).items()}
+            heights = self._try_at(batch, axes, np.tile(starts, (len(batch), 1, 1)))
+            places = starts[np.argsort(-heights, kind="stable")[:, :climbers]]
+            for stride, move in zip(_STRIDES, moves, strict=True):
+                places = places.clip(0, 1)
+                heights = self._try_at(batch, axes, places[:, :, None] + stride * move)
+                places += stride * move[np.arange(climbers), heights.argmax(axis=2)]
+            reached.append(heights.max(axis=(1, 2)))
+        return self._nearness(reached)
+
+    def _axes(self, batch: Ints, count: int) -> dict[str, Floats]:
+        return {
+            name: _axis(self.assessor, name, self.low[name][batch], self.high[name][batch], count)
+            for name in self.names
         }
-        points = grid(low, batch, axes)
+
+    def _try_at(self, batch: Ints, axes: dict[str, Floats], places: Floats) -> Floats:
+        """Try points given as shares along the axes. `places` is by row first and by axis last."""
+        shares = places.clip(0, 1).reshape(len(batch), -1, len(axes))
+        points = take(self.low, batch.repeat(shares.shape[1]))
+        for (name, axis), share in zip(axes.items(), np.moveaxis(shares, 2, 0), strict=True):
+            stops = (share * axis.shape[1]).astype(int).clip(max=axis.shape[1] - 1)
+            points[name] = np.take_along_axis(axis, stops, axis=1).ravel()
+        return self._try(batch, points).reshape(places.shape[:-1])
+
+    def _try(self, batch: Ints, points: Values) -> Floats:
+        """Returns, by row and point, a height: the grade, plus half its nearness to a worse one."""
+        assessor, result = self.assessor, self.result
         values, steps = assessor.hazard.derive(points)
         verdict, shape = assessor.grade(values), (len(batch), -1)
         impossible = np.any(
@@ -118,16 +126,16 @@ def _search(
         best = scores.argmax(axis=1) + np.arange(len(batch)) * scores.shape[1]
         better = scores.ravel()[best] > result.score[batch]
         result.score[batch[better]] = scores.ravel()[best[better]]
-        for name in names:
+        for name in self.names:
             result.worst[name][batch[better]] = points[name][best[better]]
         result.low[batch] = np.minimum(result.low[batch], verdict.low.reshape(shape).min(axis=1))
         result.high[batch] = np.maximum(result.high[batch], verdict.high.reshape(shape).max(axis=1))
         result.possible[batch] |= ~impossible.reshape(shape).all(axis=1)
-        at_worst = verdict.assessed.reshape(shape) == verdict.assessed[best][:, None]
-        # The more ranges, the coarser the grid, and the more it may have missed.
-        close = assessor.nearness(verdict).reshape(shape) > 1 - MARGIN * min(len(names), 3)
-        near.append(batch[(at_worst & close).any(axis=1)])
-    return np.concatenate(near)
+        return (verdict.assessed + assessor.nearness(verdict).clip(max=1.9) / 2).reshape(shape)
+
+    def _nearness(self, reached: list[Floats]) -> Floats:
+        grades, halves = np.divmod(np.concatenate([np.empty(0), *reached]), 1)
+        return np.where(grades < len(self.assessor.hazard.grades) - 1, 2 * halves, -1)
 
 
 def _axis(assessor: Assessor, name: str, low: Floats, high: Floats, count: int) -> Floats:
