@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from minehazard.arrays import Floats, Ints
 from minehazard.i18n import _
-from minehazard.tables.spelling import as_text, fold, is_blank
+from minehazard.tables.spelling import RAISED, as_text, fold, is_blank
 from minehazard.tables.units import factor
 
 Span = tuple[float, float]
@@ -36,6 +36,7 @@ _SIGNS = {
     "以下": "<=", "以上": ">=", "左右": "~",
 }  # fmt: skip
 _FOOTNOTE = re.compile("(?<![a-zA-Z])[²³¹⁰-₉①-⒛]")  # Folding would make 20² into 202.
+_POWER = re.compile(rf"(?<=\d)\s*[×✕xX*＊·]\s*10\s*(?:[\^＾]\s*([-+−]?\d+)|({RAISED}))")
 _DATE = re.compile(r"0\d.*|.*-0\d.*|\d\d?-(19|20)\d\d|(19|20)\d\d-(19|20)\d\d")
 _THOUSANDS = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
 _DECIMALS = {
@@ -96,6 +97,7 @@ def parse_span(text: str, decimal: str | None = ".", unit: str = "", scale: floa
     >>> parse_span("80~120"), parse_span("100±20"), parse_span("≥5"), parse_span("-3,5")
     ((80.0, 120.0), (80.0, 120.0), (5.0, inf), (-3.5, -3.5))
     """
+    text, powers = _POWER.subn(lambda power: "e" + fold(power[1] or power[2]), text)
     if _FOOTNOTE.search(text):
         raise Unreadable(_("It is not a number or a range."))
     text = fold(text)
@@ -109,6 +111,8 @@ def parse_span(text: str, decimal: str | None = ".", unit: str = "", scale: floa
     with suppress(ValueError):
         if found:
             parts = found.groupdict()
+            if powers and "e" not in parts["a"] and "e" in parts.get("b", ""):
+                raise Unreadable(_("Its power of ten could belong to one number or to both."))
             stated = {parts["unit"], parts.get("first")} - {None}
             times = factor(str(stated.pop()), unit) if stated else scale
             if times is not None and not stated:

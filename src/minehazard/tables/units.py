@@ -1,6 +1,7 @@
 """Units as people spell them. Letter case is ignored: in a mine, "mpa" is never a millipascal."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -38,6 +39,7 @@ _KINDS = {
     "share": {"percent": "%|percent|pct", "dimensionless": "fraction|m/m"},
     "none": {"": "-|–|—|/|1|无量纲|dimensionless|unitless|none"},
 }
+_SCALED = re.compile(r"[×x*]? ?(?:10 ?\^ ?|1e)([-+]?\d\d?)(?!\d) ?·?(.+)")
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Unit:
     name: str
     kind: str
     pint: str
+    power: int = 0  # of ten, as in 10⁴ J
 
 
 def _squeeze(text: str) -> str:
@@ -60,7 +63,14 @@ _UNITS = {
 
 
 def find_unit(text: str) -> Unit | None:
-    """The unit spelled `text`, if it is one."""
+    """The unit spelled `text`, if it is one. A power of ten may lead it.
+
+    >>> find_unit("×10⁴J").name
+    '10^4 J'
+    """
+    scaled = _SCALED.fullmatch(fold(text).replace("−", "-"))
+    if scaled and (unit := _UNITS.get(_squeeze(scaled[2]))) and unit.kind != "none":
+        return replace(unit, name=f"10^{scaled[1]} {unit.name}", power=int(scaled[1]))
     return _UNITS.get(_squeeze(text))
 
 
@@ -80,7 +90,8 @@ def factor(source: str, target: str) -> float | None:
     a, b = find_unit(source), find_unit(target)
     if a is None or b is None or a.kind != b.kind:
         return None
-    return 1.0 if a == b else float(f"{_registry().Quantity(1, a.pint).m_as(b.pint):.12g}")
+    ratio = 1.0 if a.pint == b.pint else _registry().Quantity(1, a.pint).m_as(b.pint)
+    return float(f"{ratio * 10.0 ** (a.power - b.power):.12g}")
 
 
 @cache
