@@ -46,6 +46,7 @@ _MOMENT = (
     r"\s*(?P<zone>z|(?:utc|gmt)?\s*(?:[-+]\d\d?(?::?\d\d)?)?))?\s*$"
 )
 _TIME_WORDS = re.compile("date|day|time|日期|时间|时刻|^t$|^utc$")
+_SPAN_WORDS = re.compile("dur|rise|持续")
 _SAMPLE = 200
 
 
@@ -116,7 +117,10 @@ class _Cells:
     @property
     def times_of_day(self) -> Floats:
         """Seconds since midnight for cells with no date. Excel keeps them as parts of a day."""
-        clock = np.where(self._number < 1, self._number * DAY, self.clock)
+        clock = _without_colons(self._number)
+        if clock is None:
+            clock = np.where(self._number < 1, self._number * DAY, np.nan)
+        clock = np.where(np.isnan(clock), self.clock, clock)
         return np.where(self.has_date | np.isinf(clock), np.nan, clock)
 
     @property
@@ -129,6 +133,28 @@ class _Cells:
 def _numbers(texts: pa.Array, pattern: str = r"^\d+$") -> Floats:
     numbers = pc.if_else(pc.match_substring_regex(texts, pattern), texts, None).cast(pa.float64())
     return numbers.to_numpy(zero_copy_only=False)
+
+
+def _without_colons(numbers: Floats) -> Floats | None:
+    """Seconds since midnight, if a column shows that it holds times such as 1405, 140500 or 14.05.
+
+    It does so by skipping 60 to 99, which decimal hours and counts of minutes or seconds do not.
+    """
+    known = np.isfinite(numbers)
+    if not known.any():
+        return None
+    top = np.quantile(numbers[known], 0.9)
+    scale = 10_000 if top <= 24 else 100 if top <= 2400 else 1
+    digits = (np.where(known, numbers, np.nan) * scale).round(3)  # HHMMSS
+    hour, minute, second = digits // 10_000, digits // 100 % 100, digits % 100
+    fits = (digits <= 240_000) & (minute < 60) & (second < 60)
+    _distinct, each = np.unique(digits[known], return_index=True)
+    if fits[known][each].mean() < 0.9 or len(np.unique(hour[fits])) < 3:
+        return None
+    # A few round values, such as 14.5 or 600, could skip them by chance. A day has 1440 minutes.
+    if len(np.unique(minute[fits])) < 10 and not (1440 < top <= 2400 or top > DAY):
+        return None
+    return np.where(fits, hour * HOUR + minute * 60 + second, np.nan)
 
 
 def time_of_day(text: str) -> float | None:
@@ -158,13 +184,32 @@ def find_time_columns(sheet: Sheet, chosen: Mapping[str, str]) -> tuple[list[str
             continue
         cells = _Cells(sample)
         dated = np.isfinite([cells.days(order) for order in ORDERS]).any(axis=0)
-        timed = np.isfinite(cells.times_of_day if headed else cells.clock)
+        timed = np.isfinite(_Cells(_spread(column)).times_of_day if headed else cells.clock)
         rank = header in named, headed
         if np.mean(dated | (headed & np.isfinite(cells.stamps))) > 0.5:
             dates[str(header)] = rank
-        elif timed.mean() > 0.5 and not re.search("dur|rise|持续", key(header)):
+        elif timed.mean() > 0.5 and not _SPAN_WORDS.search(key(header)):
             clocks[str(header)] = rank
     return _foremost(dates), _foremost(clocks)
+
+
+def _spread(column: pd.Series) -> pd.Series:
+    """Cells from all over a column, since its first may lie within one hour."""
+    filled = column.dropna()
+    return filled.sample(min(len(filled), 5 * _SAMPLE), random_state=0)
+
+
+def refuse_unread_clock(sheet: Sheet, chosen: Mapping[str, str], date: str) -> None:
+    """Name a column beside `date` that is meant to hold the times of day, where none was found."""
+    for header in [sheet.column(chosen["time"])] if chosen.get("time") else sheet.frame:
+        filled = sheet.frame[header].notna()
+        meant = chosen.get("time") or re.search("time|hour|时间|时刻|时分", key(header))
+        if meant and header != date and filled.any() and not _SPAN_WORDS.search(key(header)):
+            cause = _(
+                "The column does not show which times of day these are. "
+                "Write hours and minutes with a colon, as in 14:05."
+            )
+            raise sheet.error(int(filled.argmax()), header, cause)
 
 
 def _foremost(ranks: Mapping[str, tuple[bool, bool]]) -> list[str]:

@@ -14,7 +14,14 @@ from minehazard.tables.binding import Binding, bind
 from minehazard.tables.readings import Fault
 from minehazard.tables.sheet import InputOptions, Sheet
 from minehazard.tables.spelling import key
-from minehazard.tables.times import DAY, Times, find_time_columns, has_clock, read_times
+from minehazard.tables.times import (
+    DAY,
+    Times,
+    find_time_columns,
+    has_clock,
+    read_times,
+    refuse_unread_clock,
+)
 from minehazard.workflows.forecasting.record import (
     MOST_SHIFTS,
     Record,
@@ -118,6 +125,7 @@ def _times(sheet: Sheet, headers: Mapping[str, str], schedule: Schedule) -> Time
                 )
             )
     if not (whole or clocks) and (schedule.seconds % DAY or schedule.offset):
+        refuse_unread_clock(sheet, headers, dates[0])
         raise InputError(
             _(
                 "{file}, column “{header}”: there are dates but no times of day, so events cannot "
