@@ -28,6 +28,7 @@ from minehazard.workflows.forecasting.record import (
     measured,
     read_cells,
 )
+from minehazard.workflows.forecasting.shift_order import direction_within_dates
 
 _LABEL_HEADERS = {"class", "label", "target", "grade", "类别", "标签", "等级"} | {
     *HAZARD.grade_headers.split("|")
@@ -95,12 +96,35 @@ def _runs_backwards(sheet: Sheet, times: Times) -> bool:
             "working face from a table of its own."
         )
         raise sheet.error(known[np.argmax(steps == 0) + 1], times.columns[0], cause)
-    if len(steps) and (steps < 0).all():
-        return True
-    if (steps < 0).any():
+    backwards = bool(np.sign(steps).sum() < 0)
+    if backwards:
+        wrong = steps > 0
+        cause = _("It is later than the row above. Correct it, or sort the shifts oldest first.")
+    else:
+        wrong = steps < 0
         cause = _("It is earlier than the row above. Correct it, or sort the shifts oldest first.")
-        raise sheet.error(known[np.argmax(steps < 0) + 1], times.columns[0], cause)
-    return False
+    if wrong.any():
+        raise sheet.error(known[wrong.argmax() + 1], times.columns[0], cause)
+    if backwards and (steps == 0).any():
+        _require_last_shift_first(sheet, times, known[np.argmax(steps == 0) + 1])
+    return backwards
+
+
+def _require_last_shift_first(sheet: Sheet, times: Times, repeat: int) -> None:
+    """A spreadsheet that sorts by date, newest first, leaves each date's shifts as they were."""
+    direction = direction_within_dates(sheet, times.seconds)
+    if direction > 0:
+        cause = _(
+            "The dates run newest first, but the shifts of each date run oldest first. "
+            "Sort the dates oldest first."
+        )
+        raise sheet.error(repeat, times.columns[0], cause)
+    if direction == 0:
+        cause = _(
+            "The dates run newest first, and nothing shows the order of the shifts within a date. "
+            "Add a column “shift” with their numbers, or sort the shifts oldest first."
+        )
+        raise sheet.error(repeat, times.columns[0], cause)
 
 
 def _reversed(sheet: Sheet) -> Sheet:
