@@ -100,6 +100,14 @@ def read_grades(sheet: Sheet, column: str, grades: Sequence[Grade]) -> Ints:
 
     Numbers stand for grades in order, if the column shows whether they start at 0 or at 1.
     """
+    better, worse = read_grade_ranges(sheet, column, grades)
+    if (better < worse).any():
+        raise _not_a_grade(sheet, int(np.argmax(better < worse)), column, grades)
+    return worse
+
+
+def read_grade_ranges(sheet: Sheet, column: str, grades: Sequence[Grade]) -> tuple[Ints, Ints]:
+    """As `read_grades`, but the better and the worse end, since a cell may hold "II~III"."""
     vocabulary = _Vocabulary(
         {
             place: ([grade.code], [*translations(grade.label), *grade.words.split("|")])
@@ -107,21 +115,41 @@ def read_grades(sheet: Sheet, column: str, grades: Sequence[Grade]) -> Ints:
         }
     )
     codes, distinct = pd.factorize(sheet.frame[column].astype("str"))
-    places = [vocabulary.find(text) for text in distinct]
+    ends = [_ends(text, vocabulary) for text in distinct]
+    places = {end: vocabulary.find(end) for pair in ends for end in pair}
     numbers = {
-        code: int(digits)
-        for code, text in enumerate(distinct)
-        if places[code] is None and re.fullmatch(r"\d{1,3}", digits := _loose(text))
+        end: int(_loose(end)) for end, place in places.items() if place is None and _is_number(end)
     }
     if numbers and all(grade.label for grade in grades):
         start = _first_number(set(numbers.values()), len(grades), f"{sheet.name}, “{column}”")
-        for code, number in numbers.items():
-            places[code] = number - start if 0 <= number - start < len(grades) else None
+        for end, number in numbers.items():
+            places[end] = number - start if 0 <= number - start < len(grades) else None
+    spans = np.full((len(distinct) + 1, 2), UNGRADED)
     for code, text in enumerate(distinct):
-        if places[code] is None and not is_blank(fold(text)):
-            cause = _("It must be one of: {choices}.", choices=listing(g.title for g in grades))
-            raise sheet.error(int(np.argmax(codes == code)), column, cause)
-    return np.array([UNGRADED if place is None else place for place in [*places, None]])[codes]
+        found = [place for end in ends[code] if (place := places[end]) is not None]
+        if len(found) == len(ends[code]):
+            spans[code] = min(found), max(found)
+        elif not is_blank(fold(text)):
+            raise _not_a_grade(sheet, int(np.argmax(codes == code)), column, grades)
+    return spans[codes, 0], spans[codes, 1]
+
+
+def _ends(text: str, vocabulary: _Vocabulary) -> list[str]:
+    """The two grades of a range, or else the cell itself."""
+    ends = [end.strip() for end in _RANGE.split(fold(text))]
+    if len(ends) != 2 or vocabulary.find(text) is not None:
+        return [text]
+    named = all(vocabulary.find(end) is not None for end in ends)
+    return ends if named or all(map(_is_number, ends)) else [text]
+
+
+def _is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"\d{1,3}", _loose(text)))
+
+
+def _not_a_grade(sheet: Sheet, position: int, column: str, grades: Sequence[Grade]) -> InputError:
+    cause = _("It must be one of: {choices}.", choices=listing(grade.title for grade in grades))
+    return sheet.error(position, column, cause)
 
 
 def _first_number(seen: set[int], n_grades: int, where: str) -> int:

@@ -1,6 +1,6 @@
 """A user's table as graded cases. Whatever is left out or read another way is said."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -9,13 +9,13 @@ import numpy as np
 
 from minehazard.arrays import Floats, Ints, Mask
 from minehazard.errors import InputError
-from minehazard.hazards.base import UNGRADED, Grade, Hazard
+from minehazard.hazards.base import UNGRADED, Hazard
 from minehazard.hazards.indicator import Indicator, Values
 from minehazard.i18n import _, listing, sentences
 from minehazard.models.model import Feature
 from minehazard.tables import limits
 from minehazard.tables.binding import Binding
-from minehazard.tables.levels import read_grades
+from minehazard.tables.levels import read_grade_ranges, read_grades
 from minehazard.tables.reader import fingerprint, read_sheet
 from minehazard.tables.sheet import Sheet, Source
 from minehazard.validation.decision import limit_costs
@@ -171,27 +171,36 @@ def _grades(log: Log, task: Task, column: str) -> Ints:
             hazard=_(task.base.label),
         )
         log.add("assumption", text)
-    return _read_grades(log.sheet, column, typed)
+    better, worse = read_grade_ranges(_aligned(log.sheet, column), column, typed)
+    if len(doubtful := np.flatnonzero(better < worse)):
+        text = _(
+            "“{column}” holds two grades in {rows}. The worse is taken.",
+            column=column,
+            rows=log.rows(doubtful),
+        )
+        log.add("two_grades", text, doubtful, column)
+    return worse
 
 
 def _baseline(log: Log, task: Task, column: str, positions: Ints) -> Ints:
     """The present rule's grades, spelled as the observed ones are or as the hazard's."""
     typed, named = tasks.scales(task)
+    sheet = _aligned(log.sheet, column)
     try:
-        grades = _read_grades(log.sheet, column, typed)[positions]
+        grades = read_grades(sheet, column, typed)[positions]
     except InputError:
-        grades = _read_grades(log.sheet, column, named)[positions]
+        grades = read_grades(sheet, column, named)[positions]
     if np.count_nonzero(grades != UNGRADED) < FEWEST_CASES:
         text = _("{file}: “{column}” grades under {least} cases, too few to compare a model with.")
         raise InputError(text.format(file=log.sheet.name, column=column, least=FEWEST_CASES))
     return grades
 
 
-def _read_grades(sheet: Sheet, column: str, grades: Sequence[Grade]) -> Ints:
-    """A row whose cells have slipped has no grade to read."""
+def _aligned(sheet: Sheet, column: str) -> Sheet:
+    """One column of grades. A row whose cells have slipped has none to read."""
     cells = sheet.frame[[column]].astype("str")
     cells.iloc[list(sheet.faults)] = None
-    return read_grades(replace(sheet, frame=cells), column, grades)
+    return replace(sheet, frame=cells)
 
 
 def _usable(log: Log, grades: Ints, columns: list[Floats]) -> Mask:

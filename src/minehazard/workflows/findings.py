@@ -18,6 +18,7 @@ Kind = Literal[
     "left_out",
     "gives_away",
     "impossible",
+    "two_grades",
     "mixed_units",
     "contradiction",
     "twins",

@@ -25,7 +25,7 @@ GRADE_HEADERS = (
     "grade|class|level|label|observed|actual|target|outcome|result|risk|hazard|"
     "等级|级别|类别|分级|实际|实测|观测|结果|情况|危险性|危险度"
 )
-_NO_AND_YES = ("0", "1"), ("false", "true")
+_NO_AND_YES = ("0", "1"), ("false", "true"), ("n", "y"), ("无", "有"), ("没有", "有"), ("×", "√")
 
 
 @dataclass(frozen=True)
@@ -134,8 +134,9 @@ def with_yes_or_no(task: Task, cells: pd.Series) -> Task:
     """`task`, with the two grades of a column that only says whether the worst happened."""
     if task.grades or len(task.base.grades) != 3:
         return task
-    seen = {category(cell) for cell in cells.dropna().unique() if not is_blank(fold(cell))}
-    pair = next((pair for pair in _NO_AND_YES if seen == set(pair)), ())
+    seen = set(map(category, cells.dropna().unique()))
+    filled = {text for text in seen if not is_blank(text)}  # Beside 有, 无 is no blank.
+    pair = next((pair for pair in _NO_AND_YES if filled <= set(pair) <= seen), ())
     return replace(task, grades=pair)
 
 
