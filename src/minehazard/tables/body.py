@@ -1,6 +1,7 @@
 """Telling a table's rows from the notes, totals and rules among them."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,13 +20,16 @@ _NOTE = (
 _SENTENCE = r".*([:：。]|\.$).*|(\S+\s+){5,}\S+"
 
 
-def find_body(frame: pd.DataFrame, rows: Ints, header: Header) -> tuple[Mask, list[str]]:
-    """Which rows belong to the table, and a sentence on each other row that holds anything.
+class Body(NamedTuple):
+    keep: Mask
+    skipped: tuple[str, ...]  # A sentence on each other row that holds anything,
+    footnotes: tuple[str, ...]  # and the text of those that are notes.
 
-    Empty rows, rules, repeated headers, totals and notes do not belong. A bare id does.
-    """
+
+def find_body(frame: pd.DataFrame, rows: Ints, header: Header) -> Body:
+    """Empty rows, rules, repeated headers, totals and notes do not belong. A bare id does."""
     titles = [name for name in header.names if name]
-    keep, skipped = np.ones(len(frame), bool), []
+    keep, skipped, footnotes = np.ones(len(frame), bool), [], []
     positions = np.flatnonzero(_doubtful(frame, titles[0]))
     for position, row in zip(
         positions, frame.iloc[positions].to_numpy(object, na_value=None), strict=True
@@ -33,8 +37,10 @@ def find_body(frame: pd.DataFrame, rows: Ints, header: Header) -> tuple[Mask, li
         cells = list(filter(None, map(cell_text, row)))
         if cells == titles or all(re.fullmatch(_EMPTY, cell) for cell in cells):
             keep[position] = False
-        elif re.fullmatch(_TOTAL, cells[0], re.I) or _is_note(cells, frame.shape[1]):
+        elif (note := _is_note(cells, frame.shape[1])) or re.fullmatch(_TOTAL, cells[0], re.I):
             keep[position] = False
+            if note:
+                footnotes.append(" ".join(cells))
             skipped.append(
                 _(
                     "Row {row} is a note or a total, and is left out: “{text}”.",
@@ -42,7 +48,7 @@ def find_body(frame: pd.DataFrame, rows: Ints, header: Header) -> tuple[Mask, li
                     text=" ".join(cells)[:60],
                 )
             )
-    return keep, skipped
+    return Body(keep, tuple(skipped), tuple(footnotes))
 
 
 def _doubtful(frame: pd.DataFrame, title: str) -> Mask:
@@ -68,6 +74,7 @@ def _is_note(cells: list[str], width: int) -> bool:
     if len(cells) > _most_in_note(width):
         return False
     if re.fullmatch(_NOTE, cells[0], re.I | re.S):
-        labelled = re.search("[:：]", cells[0]) is not None
-        return labelled or not any(re.match(r"[<>≤≥~+-]*\d", cell) for cell in cells[1:])
+        # "Prepared by:" may have a date beside it. A remark beside more numbers leads a row.
+        allowed = 1 if re.search("[:：]", cells[0]) else 0
+        return sum(bool(re.match(r"[<>≤≥~+-]*\d", cell)) for cell in cells[1:]) <= allowed
     return all(re.fullmatch(_SENTENCE, cell[:200], re.S) and not is_number(cell) for cell in cells)

@@ -119,7 +119,7 @@ def _sheet(
     decimal: str | None,
 ) -> Sheet:
     rows = np.arange(len(frame)) + done + 1
-    keep, skipped = find_body(frame, rows, header)
+    keep, skipped, footnotes = find_body(frame, rows, header)
     places = keep.cumsum() - 1
     faults = {
         int(places[at]): cause.format(row=rows[at]) for at, cause in faults.items() if keep[at]
@@ -133,7 +133,8 @@ def _sheet(
         header.tiers,
         header.titles,
         faults,
-        tuple(skipped),
+        skipped,
+        footnotes,
         is_text=True,
     )
 

@@ -36,6 +36,7 @@ class Sheet:
     titles: tuple[str, ...] = ()  # The rows above the header.
     faults: Mapping[int, str] = field(default_factory=dict)  # of whole rows, by position
     skipped: tuple[str, ...] = ()  # A sentence on each thing that is not part of the table.
+    footnotes: tuple[str, ...] = ()  # The notes among and under its rows.
     share_read: float = 1.0
     digest: str = ""  # Its file's fingerprint, where the file is no longer at hand.
     is_text: bool = False  # Whether its file has no types, only text.

@@ -168,25 +168,39 @@ def _find(
 
 def _sheet(found: _Found, name: str, skipped: list[str], knows: Knows) -> Sheet:
     grid, header = found.grid, found.header
-    for (top, left), (bottom, _right) in found.merged:
-        if header.last < top < len(grid) and left < len(grid[top]):
-            for row in grid[top + 1 : bottom + 1]:
-                row[left] = grid[top][left]
-    body = grid[header.last + 1 :]
-    columns = [[_plain(row[place]) for row in body] for place in range(len(header.names))]
-    used = [
-        at
-        for at, title in enumerate(header.names)
-        if title or any(c is not None for c in columns[at])
-    ]
-    names = distinct_names(header.names)
-    frame = pd.DataFrame({names[at]: pd.Series(columns[at], dtype=object) for at in used})
-    rows = np.arange(len(body)) + header.last + 2
-    keep, notes = find_body(frame, rows, header)
+    frame = _frame(found)
+    rows = np.arange(len(frame)) + header.last + 2
+    # A row is judged by its own cells. One with none is the lower half of a tall row.
+    keep, notes, footnotes = find_body(frame, rows, header)
+    if found.merged:
+        for (top, left), (bottom, _right) in found.merged:
+            if header.last < top < len(grid) and left < len(grid[top]):
+                for row in grid[top + 1 : bottom + 1]:
+                    row[left] = grid[top][left]
+        frame = _frame(found)
     frame = frame[keep].reset_index(drop=True).apply(_typed) if keep.any() else frame[keep]
-    decimal = decimal_mark_of(frame, knows)
     return Sheet(
-        name, frame, rows[keep], decimal, header.tiers, header.titles, skipped=(*skipped, *notes)
+        name,
+        frame,
+        rows[keep],
+        decimal_mark_of(frame, knows),
+        header.tiers,
+        header.titles,
+        skipped=(*skipped, *notes),
+        footnotes=footnotes,
+    )
+
+
+def _frame(found: _Found) -> pd.DataFrame:
+    """The cells under the header, less the columns that have neither a name nor a value."""
+    body, titles = found.grid[found.header.last + 1 :], found.header.names
+    columns = ([_plain(row[place]) for row in body] for place in range(len(titles)))
+    return pd.DataFrame(
+        {
+            name: pd.Series(cells, dtype=object)
+            for name, title, cells in zip(distinct_names(titles), titles, columns, strict=True)
+            if title or any(cell is not None for cell in cells)
+        }
     )
 
 
