@@ -141,3 +141,9 @@ def test_an_assessment_is_not_learned_from(pillars, task, run, tmp_path, suffix)
     again = mh.check(graded, **task)
     assert [each.name for each in again.cases.predictors] == ["stress (MPa)", "rock", "colour"]
     assert "results of an assessment" in repr(again)
+
+
+def test_a_range_takes_in_a_worse_grade_that_no_case_had(pillars, task):
+    model = mh.train(pillars.query("state != 'failed'"), **task, method="ordinal")
+    sites = pillars[:2].assign(**{"stress (MPa)": [10, 50], "rock": "granite"})
+    assert mh.assess(model, sites).range_high.tolist() == ["stable", "failed"]

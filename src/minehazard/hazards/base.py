@@ -127,6 +127,16 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Suspicion:
+    """Columns that are asked about if `looks_wrong` in every row, as if they held another thing."""
+
+    inputs: tuple[str, ...]
+    looks_wrong: Callable[..., Mask]
+    text: str
+    settled_by: str  # A pattern for a header, of any column that is read, that leaves no doubt.
+
+
+@dataclass(frozen=True)
 class Setting:
     """A choice for the whole file. `parse` raises ValueError on what `help` does not allow."""
 
@@ -148,6 +158,7 @@ class Hazard:
     miss_cost: float = DEFAULT_MISS_COST
     grade_headers: str = ""
     derivations: tuple[Derivation, ...] = ()
+    suspicions: tuple[Suspicion, ...] = ()
     criteria: tuple[Criterion, ...] = ()
     figures: tuple[Figure, ...] = ()
     formula: Formula | None = None

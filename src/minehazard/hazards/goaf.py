@@ -97,7 +97,15 @@ INDICATORS = (
         (N_("all through the rainy season"), "雨季有水|雨季持续有水|雨季有淋水"),
         controllable=True,
     ),
-    _size("span", N_("span"), "m", 3000, "goaf span|跨度|采空区跨度|空区跨度", 60, "跨度|span"),
+    _size(
+        "span",
+        N_("span"),
+        "m",
+        3000,
+        "goaf span|跨度|采空区跨度|空区跨度",
+        60,
+        "跨度|span|(?<!柱)宽度|(?<!pillar )width",
+    ),
     _score(
         "nearby_mining",
         N_("nearby mining"),
@@ -114,7 +122,7 @@ INDICATORS = (
         1e7,
         "area|roof area|exposed roof area|面积|暴露面积|顶板面积|顶板暴露面积|采空区面积",
         1000,
-        "面积|(exposed|exposure|roof).*area",
+        "面积|(exposed|roof).*area|exposure(?! time)",
     ),
     _score(
         "goaf_shape",

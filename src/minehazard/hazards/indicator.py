@@ -33,9 +33,10 @@ class Indicator:
     possible: tuple[float, float] = (-math.inf, math.inf)
     danger: int = 0  # +1 where more is worse, -1 where less is worse, 0 where neither is known
     headers: str = ""  # Besides the name, label and symbol; split by `|`.
-    # A pattern for headers that may mean it. Such a column is asked about, for an indicator whose
-    # absence would quietly lower a grade.
+    # A pattern for headers that may mean it. Such a column is asked about, if to pass it over
+    # could quietly lower a grade.
     hint: str = ""
+    not_under: str = ""  # A pattern for upper headers under which its name means something else.
     levels: tuple[Level, ...] = ()
     ordered: bool = True  # False for categories, whose values are only codes.
     or_number: bool = False  # True where a column may hold measurements instead of its levels.
@@ -103,6 +104,7 @@ class Derivation:
     holds: Callable[..., Mask] | None = None
     definition: bool = False  # True for a ratio: it overrules a supplied value, which it checks.
     checks: bool = False  # True where a supplied value stands, but should be no safer than this.
+    prevails: bool = False  # True where it replaces a supplied value that is safer.
 
 
 @dataclass(frozen=True)
@@ -131,9 +133,10 @@ def derive(
         target, given = indicators[derivation.target], result.get(derivation.target, blank)
         with np.errstate(all="ignore"):
             exact = np.broadcast_to(derivation.formula(*inputs), blank.shape)
-            used = ~np.isnan(exact) & (derivation.definition | np.isnan(given))
             excess = exact - given
             gap = np.abs(excess) if derivation.definition else target.danger * excess
+            overrules = gap > 0 if derivation.prevails else derivation.definition
+            used = ~np.isnan(exact) & (overrules | np.isnan(given))
             checked = derivation.definition or derivation.checks
             contradicted = checked & (gap > CONTRADICTION * np.abs(exact))
         possible = exact.clip(*target.possible)

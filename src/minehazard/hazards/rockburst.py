@@ -52,6 +52,7 @@ INDICATORS = (
         danger=1,
         headers="eei|elastic strain energy index|strain energy storage index|energy index|"
         "弹性能指数|弹性能量指标|弹性应变能指数|弹性变形能指数|弹性应变能储存指数|岩爆倾向性指数",
+        not_under="densit|weight|密度|[容比]重",
         example=4,
     ),
     Indicator(

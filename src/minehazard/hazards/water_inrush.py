@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from operator import add, sub
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from minehazard.hazards.base import (
     Hazard,
     Remark,
     Setting,
+    Suspicion,
     Verdict,
     just_over,
 )
@@ -28,12 +30,27 @@ DAMAGE_DEPTH = 10.0  # m
 INRUSH = 2
 
 _PRESSURE = "water pressure|pressure|aquifer pressure|水压|水压力|含水层水压|底板水压|承压水压力"
-_ELEVATION = (-6000, 6000)
+_SAYS_ELEVATION = "elev|masl|msl|标高|高程"
+_YES_OR_NO = scale(
+    (N_("no"), "n|false|none|intact|×|无|否|完整|正常|无断层|无构造|无陷落柱"),
+    (
+        N_("yes"),
+        "y|true|fault|faulted|damaged|collapse column|√|有|是|断层|陷落柱|有断层|有构造|有陷落柱",
+    ),
+    start=0,
+)
 
 
-def _aid(name: str, label: str, possible: tuple[float, float], headers: str) -> Indicator:
+def _aid(
+    name: str, label: str, possible: tuple[float, float], headers: str, **more: Any
+) -> Indicator:
     """A length that serves only to derive another."""
-    return Indicator(name, label, "", "m", possible, headers=headers, predictor=False)
+    return Indicator(name, label, "", "m", possible, headers=headers, predictor=False, **more)
+
+
+def _elevation(name: str, label: str, headers: str) -> Indicator:
+    depths = f"^(?!.*({_SAYS_ELEVATION})).*(depth|below|深)"
+    return _aid(name, label, (-6000, 6000), headers, not_under=depths)
 
 
 INDICATORS = (
@@ -46,6 +63,7 @@ INDICATORS = (
         danger=1,
         headers=f"{_PRESSURE}|p|hydraulic pressure|水头压力|底板承受水压|奥灰水压|"
         "隔水层底板承受水压|底板隔水层承受的水压",
+        hint="^(?!.*(safe|allow|limit|critical|安全|临界|允许|极限|致裂)).*(水压|water pressure)",
         usual=(0.01, 15),
         example=2,
         controllable=True,
@@ -72,8 +90,10 @@ INDICATORS = (
         danger=1,
         headers="damage depth|floor failure depth|failure depth|cp|破坏深度|底板破坏带深度|"
         "depth of floor failure|底板导水破坏带深度|底板采动导水破坏带深度|矿压破坏带深度|"
-        "底板采动破坏深度|底板采动破坏带深度|采动破坏深度|底板扰动深度|底板扰动破坏深度|底板破坏带厚度",
-        hint="破坏.*(深|厚)|(damage|failure).*(depth|zone)|depth.*(damage|failure)",
+        "底板采动破坏深度|底板采动破坏带深度|采动破坏深度|底板扰动深度|底板扰动破坏深度|底板破坏带厚度|"
+        "导水破坏带|底板导水破坏带|底板破坏带|底板扰动带|底板扰动带深度|floor fracture depth",
+        hint="破坏.*(深|厚|带)|扰动.*(深|厚|带)|底板.*裂隙.*(深|带)|depth.*(damage|failure)|"
+        "(damage|failure|disturb|fractur).*(depth|zone(?! height))",
         example=DAMAGE_DEPTH,
     ),
     Indicator(
@@ -81,16 +101,17 @@ INDICATORS = (
         N_("fault or collapse column"),
         danger=1,
         headers="fault|faults|faulting|structure|structurally damaged|断层|构造|有无断层|有无构造|"
-        "是否有断层|是否有构造|构造破坏|地质构造|陷落柱",
-        levels=scale(
-            (N_("no"), "n|false|none|intact|×|无|否|完整|正常|无断层|无构造"),
-            (
-                N_("yes"),
-                "y|true|fault|faulted|damaged|collapse column|√|有|是|断层|陷落柱|有断层|有构造",
-            ),
-            start=0,
-        ),
+        "是否有断层|是否有构造|构造破坏|地质构造",
+        levels=_YES_OR_NO,
         example=0,
+    ),
+    Indicator(
+        "collapse_column",
+        N_("collapse column"),
+        danger=1,
+        headers="karst collapse column|karst column|岩溶陷落柱|是否有陷落柱",
+        levels=_YES_OR_NO,
+        predictor=False,
     ),
     Indicator(
         "aquifer_thickness",
@@ -107,23 +128,20 @@ INDICATORS = (
         (0, 3000),
         f"head|pressure head|水头|水头高度|承压水头|水柱高度|{_PRESSURE}",
     ),
-    _aid(
+    _elevation(
         "water_level",
         N_("water level elevation"),
-        _ELEVATION,
         "piezometric level|水位|水位高程|含水层水位|含水层水位标高|奥灰水位|奥灰水位标高",
     ),
-    _aid(
+    _elevation(
         "aquifer_top",
         N_("aquifer top elevation"),
-        _ELEVATION,
         "top of aquifer|含水层顶板标高|含水层顶面标高|含水层顶界标高|含水层顶板高程|奥灰顶面标高|"
         "奥灰顶板标高|奥灰顶界标高",
     ),
-    _aid(
+    _elevation(
         "seam_floor",
         N_("seam floor elevation"),
-        _ELEVATION,
         "floor elevation|coal floor elevation|底板标高|煤层底板高程|煤底标高",
     ),
     _aid(
@@ -136,7 +154,9 @@ INDICATORS = (
         "face_length",
         N_("face length"),
         (1, 1000),
-        "l|face width|panel width|工作面斜长|工作面长|斜长|工作面宽度|工作面倾向长度",
+        "l|face width|panel width|工作面斜长|工作面长|斜长|工作面宽度|工作面倾向长度|"
+        "working face length|longwall width|longwall face length|工作面倾斜长度|面长|采面斜长",
+        hint="斜长|面(长|宽)|(face|longwall).(length|width)|(length|width) of.*(face|longwall)",
     ),
     Indicator(
         "dip",
@@ -158,6 +178,12 @@ def _damage_depth(names: Iterable[str], *columns: Floats) -> Floats:
 
 
 DERIVATIONS = (
+    Derivation(
+        "faulted",
+        ("collapse_column",),
+        lambda present: np.where(present == 1, 1, np.nan),  # Its absence rules out no fault.
+        prevails=True,
+    ),
     Derivation(
         "water_pressure",
         ("water_head",),
@@ -216,6 +242,17 @@ DERIVATIONS = (
         add,
         N_("M is the net thickness plus d, so Ts does not lose d twice."),
     ),
+)
+
+# Read as elevations, depths would leave no pressure at all.
+DEPTHS_FOR_ELEVATIONS = Suspicion(
+    ("water_level", "aquifer_top"),
+    lambda level, top: (top > 0) & (top - level > np.minimum(top / 2, 150)),
+    N_(
+        "The water level is far below the aquifer top in every row, as if they were depths. "
+        "They must be elevations: depths will serve with a minus sign."
+    ),
+    settled_by=f"{_SAYS_ELEVATION}|seam.?floor",
 )
 
 _NEEDS = ("water_pressure", "aquiclude_thickness", "floor_damage_depth")
@@ -340,9 +377,9 @@ def define(critical_limit: float = CRITICAL_LIMIT, inrush_limit: float = INRUSH_
         "water-inrush",
         N_("floor water inrush"),
         (
-            Grade("safe", N_("safe"), "no|no inrush|安全|否|不突水|未突水|无突水"),
+            Grade("safe", N_("safe"), "no|no inrush|安全|否|无|不突水|未突水|无突水"),
             Grade("critical", N_("critical"), "临界|威胁"),
-            Grade("inrush", N_("inrush"), "yes|water inrush|突水|是|危险"),
+            Grade("inrush", N_("inrush"), "yes|water inrush|突水|是|有|危险"),
         ),
         INDICATORS,
         rank=3,
@@ -351,6 +388,7 @@ def define(critical_limit: float = CRITICAL_LIMIT, inrush_limit: float = INRUSH_
         miss_cost=10,
         grade_headers="inrush|water inrush|突水|是否突水|突水情况|突水状态",
         derivations=DERIVATIONS,
+        suspicions=(DEPTHS_FOR_ELEVATIONS,),
         criteria=(ts, regulation, intact),
         figures=(
             Figure("safe_head", N_("safe head"), "m", _NEEDS, partial(_safe_head, safe)),

@@ -74,8 +74,12 @@ class Variant:
         require(self.floors.shape == (n_grades,) and (self.floors >= 0).all(), "floors")
 
     def grade(self, X: Floats) -> Grading:
+        """A range that reaches a grade takes in any worse ones next to it that no case had."""
         probabilities = self.predictor.probabilities(X)
-        return decide(probabilities, self.costs, self.floors, self.predictor.verdicts(X))
+        grading = decide(probabilities, self.costs, self.floors, self.predictor.verdicts(X))
+        for unseen in self.card.unseen:
+            grading.high[grading.high == unseen - 1] = unseen
+        return grading
 
 
 @dataclass(frozen=True, repr=False)

@@ -14,7 +14,7 @@ Knows = Callable[[str], bool]
 
 SEARCHED_ROWS = 100
 
-_NUMERIC = r"[\s<>≤≥~+-]*[.,]?\d[\d\s.,:/~±eE%+-]*"
+_NUMERIC = r"[\s<>≤≥~+-]*[.,]?\d[\d\s.,:/~±eE%×*^+-]*"
 RULE = r"[\s|]*([-=_*~`]{3,}[\s|]*)+(csv|tsv)?"
 
 

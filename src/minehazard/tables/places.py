@@ -9,7 +9,7 @@ import pandas as pd
 from minehazard.arrays import Floats
 from minehazard.hazards.base import Hazard
 from minehazard.hazards.positions import ID_HEADERS, POSITIONS
-from minehazard.tables.binding import Match, find_candidates
+from minehazard.tables.matches import Match, find_candidates
 from minehazard.tables.numbers import Numbers, Span, parse_cells, parse_span
 from minehazard.tables.sheet import Sheet
 from minehazard.tables.spelling import as_text, fold, key

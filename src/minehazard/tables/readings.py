@@ -8,8 +8,9 @@ import numpy as np
 from minehazard.arrays import Floats, Ints
 from minehazard.hazards.indicator import Values
 from minehazard.i18n import _
-from minehazard.tables.binding import Binding, Match, impossible
+from minehazard.tables.binding import Binding, impossible
 from minehazard.tables.headers import Matcher
+from minehazard.tables.matches import Match
 from minehazard.tables.sheet import Sheet
 from minehazard.tables.spelling import as_text
 from minehazard.tables.units import factor

@@ -7,7 +7,7 @@ from nicegui import ui
 
 from minehazard.hazards.base import Hazard
 from minehazard.i18n import _
-from minehazard.tables.binding import find_candidates
+from minehazard.tables.matches import find_candidates
 from minehazard.tables.sheet import Sheet
 from minehazard.tables.units import alternatives
 from minehazard.web.visit import Visit

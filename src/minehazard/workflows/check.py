@@ -41,9 +41,9 @@ class Check:
         )
 
     def warn(self) -> None:
-        """Tell a public function's caller of a reversed scale, and of what was left out."""
+        """Tell a Python caller of a reversed scale, and of what was not taken as typed."""
         for found in self.findings:
-            if found.kind in ("reversed", "left_out", "gives_away", "impossible"):
+            if found.kind in ("reversed", "left_out", "gives_away", "impossible", "two_grades"):
                 warnings.warn(found.text, stacklevel=3)
 
     def __repr__(self) -> str:

@@ -13,7 +13,7 @@ from minehazard.hazards.base import UNGRADED
 from minehazard.hazards.seismic import EVENTS, HAZARD, HAZARDOUS_ENERGY, LAST_SHIFT
 from minehazard.i18n import _, sentences
 from minehazard.progress import Progress
-from minehazard.tables.binding import find_candidates
+from minehazard.tables.matches import find_candidates
 from minehazard.tables.output import Look
 from minehazard.tables.reader import fingerprint, read_sheet
 from minehazard.tables.results import NOT_GRADED

@@ -10,7 +10,8 @@ from minehazard.hazards.base import Hazard
 from minehazard.hazards.indicator import Indicator, Values
 from minehazard.i18n import _, listing, sentences
 from minehazard.tables import limits
-from minehazard.tables.binding import Binding, bind, find_candidates
+from minehazard.tables.binding import Binding, bind
+from minehazard.tables.matches import find_candidates
 from minehazard.tables.sheet import InputOptions, Sheet
 from minehazard.tables.spelling import fold, key
 from minehazard.validation.audit import gives_away

@@ -58,11 +58,11 @@ def _report(log: Log, binding: Binding, step: Step) -> None:
     if len(rows := np.flatnonzero(step.discord)):
         column = binding.matches[target.name].header if target.name in binding.matches else ""
         text = _(
-            "“{column}” is over {share} off {formula} as worked out from its columns in {rows}. "
-            "The columns are used.",
+            "“{column}” is over {share} off {formula} as worked out from its columns in {rows}.",
             column=column or target.words,
             share=f"{CONTRADICTION:.0%}",
             formula=target.symbol,
             rows=log.rows(rows),
         )
-        log.add("contradiction", text, rows, column)
+        kept = _("The columns are used.") if derivation.definition else _("It is used as it is.")
+        log.add("contradiction", sentences([text, kept]), rows, column)

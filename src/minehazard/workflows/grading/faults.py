@@ -1,5 +1,7 @@
 """Why a row cannot be graded, with the cells to look at."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from minehazard.arrays import Ints, Mask
@@ -54,24 +56,23 @@ def note_contradictions(
 
     `steps` are those at `low`. A value that is off the same way at every corner is off throughout.
     """
-    doubts = {
-        at: step.discord != 0
-        for at, step in enumerate(steps)
-        if step.derivation.target in binding.matches and step.discord.any()
-    }
+    doubts = {at: step.discord != 0 for at, step in enumerate(steps) if step.discord.any()}
     for batch, points in corners(low, high) if doubts else ():
         at_ends = binding.hazard.derive(points)[1]
         for at, doubtful in doubts.items():
             doubtful[batch] &= np.ptp(at_ends[at].discord.reshape(len(batch), -1), axis=1) == 0
     for at, doubtful in doubts.items():
         derivation, rows = steps[at].derivation, np.flatnonzero(doubtful)
-        cause = (
-            _("It is used, but the row's other columns give a value over 5% worse.")
-            if derivation.checks
-            else _("That is over 5% from the ratio of its columns, which is used instead.")
-        )
-        header = binding.matches[derivation.target].header
-        notes.add_each(rows, sheet.describe(rows, header, cause), CAUTION)
+        if derivation.checks:
+            text = _(
+                "The columns {columns} give {indicator} a value over 5% worse than the one used.",
+                columns=_columns(binding, derivation.inputs),
+                indicator=binding.hazard.by_name[derivation.target].words,
+            )
+            notes.add(rows, text, CAUTION)
+        elif match := binding.matches.get(derivation.target):
+            cause = _("That is over 5% from the ratio of its columns, which is used instead.")
+            notes.add_each(rows, sheet.describe(rows, match.header, cause), CAUTION)
 
 
 def note_gaps(notes: Notes, sheet: Sheet, binding: Binding, steps: list[Step]) -> None:
@@ -102,10 +103,14 @@ def note_blanks(notes: Notes, sheet: Sheet, plan: Plan, values: Values, left: Ma
 def _name_cells(
     notes: Notes, sheet: Sheet, binding: Binding, rows: Ints, names: list[str], cause: str
 ) -> None:
-    headers = (binding.matches[name].header if name in binding.matches else name for name in names)
     template = sentences([_("Row {row}, columns {columns} cannot all be right."), "{cause}"])
-    columns = listing(f"“{header}”" for header in headers)
+    columns = _columns(binding, names)
     texts = [
         template.format(row=row, columns=columns, cause=cause) for row in sheet.rows[rows].tolist()
     ]
     notes.add_each(rows, texts, NOT_GRADED)
+
+
+def _columns(binding: Binding, names: Iterable[str]) -> str:
+    headers = (binding.matches[name].header if name in binding.matches else name for name in names)
+    return listing(f"“{header}”" for header in headers)

@@ -1,5 +1,7 @@
 """A hazard's formula keeps watch over a trained model, which may not know all that it does."""
 
+import math
+
 import numpy as np
 
 from minehazard import hazards
@@ -12,8 +14,11 @@ from minehazard.workflows.grading.boxes import take
 from minehazard.workflows.grading.notes import Notes
 
 
-def oversee(hazard: Hazard, values: Values, assessed: Ints, notes: Notes) -> Ints:
-    """Caution where the formula is two grades worse. Returns the rows that physics makes worst."""
+def oversee(hazard: Hazard, values: Values, assessed: Ints, high: Ints, notes: Notes) -> Ints:
+    """Where the formula is two grades worse, caution, and stretch `high` to its grade.
+
+    Returns the rows that physics makes worst.
+    """
     formula = hazard.formula
     if not formula or not values.keys() >= {*formula.needs}:
         return np.empty(0, int)
@@ -29,7 +34,9 @@ def oversee(hazard: Hazard, values: Values, assessed: Ints, notes: Notes) -> Int
             formula=_(formula.label),
             grade=grade.short,
         )
-        notes.add(rows[worse & ~certain & (by_formula == place)], text, CAUTION)
+        doubted = rows[worse & ~certain & (by_formula == place)]
+        notes.add(doubted, text, CAUTION)
+        high[doubted] = np.maximum(high[doubted], math.ceil(place * top / (len(scale) - 1)))
     text = _("Our own safeguard gives the worst grade, whatever the model says.")
     notes.add(rows[certain], text, CAUTION)
     for remark in formula.remarks(values):

@@ -187,7 +187,7 @@ class _Work:
         self.risk[refused] = np.nan
         codes = self.hazard.codes
         if plan.model:
-            certain = oversee(self.hazard, self.values, self.grades[0], notes)
+            certain = oversee(self.hazard, self.values, self.grades[0], self.grades[3], notes)
             self.grades[0, certain] = self.grades[3, certain] = len(codes) - 1
             for name in self.texts.keys() & _REASONS:  # They were the model's.
                 self.texts[name].codes[certain] = 0
