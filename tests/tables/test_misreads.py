@@ -1,6 +1,7 @@
 """Ways in which a dangerous floor could be read as a safe one. Each is graded or refused."""
 
 from functools import partial
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -25,6 +26,7 @@ INRUSH = {
     "a fault and no collapse column": "H,M,Fault,Karst collapse column\n3.5,55,yes,no",
     "a remark before the values": "备注,孔号,水压,隔水层厚度,断层,破坏深度\n注：近断层,ZK1,4,30,,",
     "a milder second aquifer": "奥灰水压,太灰水压,安全水压,隔水层厚度\n4,1,9,40",
+    "a date and a gauge": "H,M,水压观测日期,水压表编号,Surface length\n4,40,20240301,12,900",
     "a year in the title": "底板破坏带观测 2024年\n水压,隔水层厚度\n4,40",
     "a face of no account": "H,M,d,Mean face width of the panel\n2,50,32,200",
     "depths with a minus sign": "Water level (m),Aquifer top (m),M\n-30,-440,40",
@@ -176,3 +178,15 @@ def test_a_trained_models_range_reaches_the_regulations_verdict():
     table = mh.assess(model, pd.DataFrame({"H": 4.3, "M": 70, "fault": ["yes", "no"]}))
     assert table.assessed_grade.tolist() == ["safe", "safe"]
     assert (table.range_high[0], table.status[0], table.status[1]) == ("inrush", "caution", "ok")
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+@pytest.mark.parametrize(
+    ("hazard", "example"), [("water-inrush", "boreholes"), ("rockburst", "tunnel")]
+)
+def test_results_can_be_assessed_again_in_another_language(tmp_path, hazard, example, name):
+    source = Path(__file__).parents[2] / "examples" / f"{example}.csv"
+    with mh.language("zh"):
+        mh.assess_file(hazard, source, tmp_path / name)
+    first, again = (mh.assess(hazard, each).assessed_grade for each in (source, tmp_path / name))
+    assert again.tolist() == first.tolist()

@@ -122,7 +122,7 @@ INDICATORS = (
         1e7,
         "area|roof area|exposed roof area|面积|暴露面积|顶板面积|顶板暴露面积|采空区面积",
         1000,
-        "面积|(exposed|roof).*area|exposure(?! time)",
+        "面积|(exposed|roof).*area|exposure",
     ),
     _score(
         "goaf_shape",

@@ -156,7 +156,7 @@ INDICATORS = (
         (1, 1000),
         "l|face width|panel width|工作面斜长|工作面长|斜长|工作面宽度|工作面倾向长度|"
         "working face length|longwall width|longwall face length|工作面倾斜长度|面长|采面斜长",
-        hint="斜长|面(长|宽)|(face|longwall).(length|width)|(length|width) of.*(face|longwall)",
+        hint=r"斜长|面[长宽]|\b(face|longwall).(length|width)|(length|width) of.*\b(face|longwall)",
     ),
     Indicator(
         "dip",

@@ -13,6 +13,7 @@ from minehazard.tables import questions
 from minehazard.tables.headers import Matcher
 from minehazard.tables.matches import Match, chosen_match, find_candidates
 from minehazard.tables.numbers import Span
+from minehazard.tables.results import earlier_results
 from minehazard.tables.sheet import InputOptions, Sheet
 from minehazard.tables.spelling import key
 
@@ -38,7 +39,8 @@ def bind(sheet: Sheet, hazard: Hazard, options: InputOptions | None = None) -> B
     units = {_indicator(hazard, name).name: unit for name, unit in options.units.items()}
     chosen = {_indicator(hazard, name).name: header for name, header in options.columns.items()}
     taken = {name: sheet.column(header) for name, header in chosen.items() if header}
-    candidates = find_candidates(sheet, hazard.indicators, taken.values())
+    results = earlier_results(sheet.frame.columns, hazard)
+    candidates = find_candidates(sheet, hazard.indicators, [*taken.values(), *results])
     matches = {}
     for name, indicator in hazard.by_name.items():
         if name in taken:
@@ -61,15 +63,17 @@ def bind(sheet: Sheet, hazard: Hazard, options: InputOptions | None = None) -> B
         )
     overruled = tuple(match.header for name in constants for match in candidates[name])
     binding = Binding(hazard, matches, constants, overruled, settings)
-    _ask_about_the_rest(sheet, binding, chosen)
+    _ask_about_the_rest(sheet, binding, chosen, results)
     return binding
 
 
-def _ask_about_the_rest(sheet: Sheet, binding: Binding, chosen: Iterable[str]) -> None:
+def _ask_about_the_rest(
+    sheet: Sheet, binding: Binding, chosen: Iterable[str], results: list[str]
+) -> None:
     """Question what is left unread, and what looks misread, unless the user has had their say."""
     hazard, matches = binding.hazard, binding.matches
     settled, given = {*chosen, *binding.constants}, {*matches, *binding.constants}
-    unused = sheet.frame.columns.difference([match.header for match in matches.values()])
+    unused = sheet.frame.columns.difference([*results, *(each.header for each in matches.values())])
     wanted = {
         name for each in hazard.derivations if each.target not in given for name in each.inputs
     }

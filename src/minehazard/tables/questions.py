@@ -18,6 +18,7 @@ from minehazard.tables.spelling import as_text, fold
 from minehazard.tables.units import alternatives, factor, find_unit
 
 _LOOKED_AT = 5000  # rows
+_NO_AMOUNT = re.compile(r"(\b(date|time|year|id|no\.?|source|method)|日期|时间|年份|号|来源|方法)$")
 _A_VALUE = r"\D{0,12}(?!(19|20)\d\d[年/.-]|20\d\d$|\d+[号#月])\d"  # and not a date or a name
 
 
@@ -71,7 +72,12 @@ def check_suspicion(sheet: Sheet, suspicion: Suspicion, matches: Mapping[str, Ma
 
 
 def _hinted(indicator: Indicator, headers: Iterable[str]) -> list[str]:
-    return [each for each in headers if re.search(indicator.hint, fold(each[:200]))]
+    texts = {header: fold(header[:200]) for header in headers}
+    return [
+        header
+        for header, text in texts.items()
+        if re.search(indicator.hint, text) and not _NO_AMOUNT.search(text)
+    ]
 
 
 def _worse_ends(sheet: Sheet, match: Match) -> Floats:

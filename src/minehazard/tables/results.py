@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from minehazard.arrays import Floats, Ints
 from minehazard.hazards.base import Hazard
-from minehazard.i18n import N_, _, capital
+from minehazard.i18n import LANGUAGES, N_, _, capital, language, translations
 from minehazard.tables.layout import distinct_names
 from minehazard.tables.sheet import Sheet
 
@@ -46,6 +46,17 @@ def headings(hazard: Hazard) -> dict[str, str]:
     for figure in hazard.figures:
         names[figure.name] = f"{capital(_(figure.label))} ({figure.unit})"
     return names
+
+
+def earlier_results(headers: Collection[str], hazard: Hazard) -> list[str]:
+    """The columns that `assess` added, in whatever language. They are not measurements."""
+    if {"assessed_grade", *translations(_HEADINGS["assessed_grade"])}.isdisjoint(headers):
+        return []
+    added: set[str] = set()
+    for code in LANGUAGES:
+        with language(code):
+            added.update(*headings(hazard).items())
+    return [header for header in headers if header in added]
 
 
 def grade_columns(hazard: Hazard) -> list[str]:

@@ -7,13 +7,11 @@ import numpy as np
 import pandas as pd
 
 from minehazard.errors import InputError
-from minehazard.hazards.base import Hazard
 from minehazard.hazards.indicator import Indicator
 from minehazard.i18n import _
 from minehazard.models.model import Feature
 from minehazard.tables.levels import category
 from minehazard.tables.numbers import parse_numbers
-from minehazard.tables.results import headings
 from minehazard.tables.spelling import fold, is_blank
 from minehazard.validation.audit import counts_rows
 from minehazard.workflows.findings import Log, names_rows
@@ -33,14 +31,6 @@ def names_sites(cells: pd.Series) -> bool:
     """Whether a column seems to say which site each case is from."""
     header = fold(cells.name)
     return bool(_SITE.fullmatch(header) or _ID.fullmatch(header)) and cells.nunique() > 1
-
-
-def earlier_results(headers: Collection[str], hazard: Hazard) -> list[str]:
-    """The columns that `assess` added, perhaps with a model that had learned these very cases."""
-    added = headings(hazard)
-    if not {"assessed_grade", added["assessed_grade"]} & {*headers}:
-        return []
-    return [header for header in headers if header in added or header in added.values()]
 
 
 def holds_numbers(cells: pd.Series, decimal: str | None) -> bool:

@@ -12,11 +12,12 @@ from minehazard.i18n import _, listing, sentences
 from minehazard.tables import limits
 from minehazard.tables.binding import Binding, bind
 from minehazard.tables.matches import find_candidates
+from minehazard.tables.results import earlier_results
 from minehazard.tables.sheet import InputOptions, Sheet
 from minehazard.tables.spelling import fold, key
 from minehazard.validation.audit import gives_away
 from minehazard.workflows import task as tasks
-from minehazard.workflows.columns import earlier_results, own_indicators
+from minehazard.workflows.columns import own_indicators
 from minehazard.workflows.findings import Log
 from minehazard.workflows.task import Task
 
