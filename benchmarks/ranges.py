@@ -37,7 +37,7 @@ def differences(model, random):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=250, help="for each method")
+    parser.add_argument("--rows", type=int, default=100, help="for each method")
     count, rows = parser.parse_args().rows, []
     warnings.simplefilter("ignore", UserWarning)
     for method in ("auto", "forest", "lightgbm", "cost-trees"):
