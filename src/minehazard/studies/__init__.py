@@ -9,15 +9,7 @@ if TYPE_CHECKING:
     from minehazard.tables.sheet import Source
 
 
-def study(
-    hazard: str,
-    source: "Source",
-    *,
-    cases_of: str | None = None,
-    new_cases: "Source | None" = None,
-    progress: "Progress | None" = None,
-    **keywords: Any,
-) -> "Study":
+def study(hazard: str, source: "Source", **keywords: Any) -> "Study":
     """Rerun the paper behind `hazard` on a path or a DataFrame of graded cases.
 
     The cases are of `hazard`, unless `cases_of` names another or `target` and `grades` describe a
@@ -25,9 +17,7 @@ def study(
     the rockburst or cavability paper's model to grade. The result's `table` has each figure as the
     paper reports it, as its protocol gives it here, and as leak-free validation gives it.
     """
-    done = rerun(
-        hazard, source, cases_of=cases_of, new_cases=new_cases, progress=progress, **keywords
-    )
+    done = rerun(hazard, source, **keywords)
     done.check.warn()
     return done
 

@@ -172,11 +172,15 @@ def _sheet(found: _Found, name: str, skipped: list[str], knows: Knows) -> Sheet:
     rows = np.arange(len(frame)) + header.last + 2
     # A row is judged by its own cells. One with none is the lower half of a tall row.
     keep, notes, footnotes = find_body(frame, rows, header)
-    if found.merged:
-        for (top, left), (bottom, _right) in found.merged:
-            if header.last < top < len(grid) and left < len(grid[top]):
-                for row in grid[top + 1 : bottom + 1]:
-                    row[left] = grid[top][left]
+    merged_down = [
+        (top, bottom, left)
+        for (top, left), (bottom, _right) in found.merged
+        if header.last < top < min(bottom, len(grid)) and left < len(grid[top])
+    ]
+    for top, bottom, left in merged_down:
+        for row in grid[top + 1 : bottom + 1]:
+            row[left] = grid[top][left]
+    if merged_down:
         frame = _frame(found)
     frame = frame[keep].reset_index(drop=True).apply(_typed) if keep.any() else frame[keep]
     return Sheet(
